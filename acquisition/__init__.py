@@ -1,0 +1,1 @@
+"""Sources, the live stream, recording, the workspace and file readers."""

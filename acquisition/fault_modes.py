@@ -1,0 +1,21 @@
+"""The fault modes on offer: those that ship, and the user's own."""
+
+from collections.abc import Iterable
+
+import resources
+
+
+def fault_modes(own: Iterable[str]) -> list[str]:
+    """Shipped modes first. A mode keeps the spelling that the dataset gives it."""
+    shipped = resources.catalogue("fault_modes")
+    return list({name.casefold(): name for name in (*shipped, *own)}.values())
+
+
+def description(label: str) -> str:
+    return str(resources.catalogue("fault_modes").get(label.casefold(), {}).get("description", ""))
+
+
+def instruction(label: str, load: str = "") -> str:
+    fit = resources.catalogue("fault_modes").get(label.casefold(), {}).get("fit")
+    steps = [fit or f"Set the motor up for '{label}'", *([f"set {load} load"] if load else [])]
+    return ", ".join([*steps, "start the motor and press Record."])

@@ -1,0 +1,71 @@
+"""Changing the sample rate without aliasing."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from acquisition.signal import Floats, Signal
+
+# A Kaiser-windowed sinc, in output samples: flat to 0.42 of the rate, 100 dB down from 0.52.
+_HALF_WIDTH, _CUTOFF, _BETA = 33, 0.47, 10.2
+_FRACTIONS = 256
+
+
+def resample(signal: Signal, rate_hz: float) -> Signal:
+    """A signal without gaps at `rate_hz`, through a polyphase anti-alias filter."""
+    ratio = Fraction(rate_hz / signal.rate_hz).limit_denominator(
+        max(2000, round(signal.rate_hz / rate_hz))
+    )
+    if ratio == 1:
+        return signal
+    from scipy.signal import resample_poly
+
+    samples = resample_poly(
+        signal.samples,
+        ratio.numerator,
+        ratio.denominator,
+        axis=1,
+        window=("kaiser", 8.0),
+        padtype="antireflect",
+    )
+    return replace(signal, samples=samples, rate_hz=signal.rate_hz * float(ratio))
+
+
+class Decimator:
+    """Low-pass filters a stream, block by block, down to exactly `to_hz`.
+
+    The ratio need not be whole. `delays_s` says how late each channel is sampled; the output
+    channels are simultaneous. Output begins once the filter is full, so it has no start-up ripple.
+    """
+
+    def __init__(self, from_hz: float, to_hz: float, delays_s: Floats) -> None:
+        self._step = from_hz / to_hz
+        reach = int(np.ceil(_HALF_WIDTH * self._step))
+        # Row i holds the taps for an output that falls i / _FRACTIONS after an input sample.
+        offsets = np.arange(-reach, reach + 1) - np.linspace(0, 1, _FRACTIONS + 1)[:, None]
+        taper = np.i0(_BETA * np.sqrt(1 - (offsets / (reach + 1)) ** 2))
+        taps = np.sinc(2 * _CUTOFF * offsets / self._step) * taper
+        self._taps = taps / taps.sum(axis=1, keepdims=True)
+        self._shifts = (delays_s.max() - delays_s) * from_hz
+        self._held = np.empty((len(delays_s), 0))
+        self._dropped = self._made = 0
+
+    def push(self, samples: Floats) -> Floats:
+        held = np.concatenate([self._held, samples], axis=1)
+        width = self._taps.shape[1]
+        last_start = self._dropped + held.shape[1] - width - self._shifts.max()
+        count = max(0, int(np.floor(last_start / self._step)) + 1 - self._made)
+        starts = (self._made + np.arange(count)) * self._step - self._dropped
+        out = np.empty((len(held), count))
+        for channel, shift in enumerate(self._shifts if count else ()):
+            whole, fraction = np.divmod(starts + shift, 1)
+            row, blend = np.divmod(fraction * _FRACTIONS, 1)
+            windows = sliding_window_view(held[channel], width)[whole.astype(np.intp)]
+            low, high = (np.vecdot(windows, self._taps[row.astype(np.intp) + i]) for i in (0, 1))
+            out[channel] = low + blend * (high - low)
+        self._made += count
+        spent = int(self._made * self._step) - self._dropped
+        self._held, self._dropped = held[:, spent:], self._dropped + spent
+        return out

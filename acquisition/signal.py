@@ -1,0 +1,97 @@
+"""Sampled current, with what is known about how it was measured."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Complexes = NDArray[np.complex128]
+Indices = NDArray[np.intp]
+Origin = Literal["ni", "ni-simulated", "simulated", "replay", "file"]
+
+PHASES = ("A", "B", "C")
+DEFAULT_RATE_HZ = 1000.0
+
+
+class Overload(NamedTuple):
+    """Samples during which an input stood at the end of its range, before any filter hid it."""
+
+    channel: int
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, eq=False)
+class Signal:
+    """`samples` is (channels, time). A gap at n means that signal is missing before sample n."""
+
+    samples: Floats
+    rate_hz: float
+    channels: tuple[str, ...] = PHASES
+    unit: str = "A"
+    origin: Origin = "file"
+    device: str = ""
+    ratios: tuple[float, ...] = ()
+    """Sensor ratio already applied to each channel; negative where the polarity was flipped."""
+    gaps: tuple[int, ...] = ()
+    overloads: tuple[Overload, ...] = ()
+    notes: tuple[str, ...] = ()
+    """What a reader had to do to the file, for the user to see."""
+
+    @property
+    def length(self) -> int:
+        return int(self.samples.shape[1])
+
+    @property
+    def seconds(self) -> float:
+        return self.length / self.rate_hz
+
+    @property
+    def phases(self) -> tuple[str, ...]:
+        """Phase letters: the channels' own names if they are letters, else A, B, C in order."""
+        return self.channels if set(self.channels) <= set(PHASES) else PHASES[: len(self.channels)]
+
+    def rms(self) -> Floats:
+        return np.asarray(np.sqrt(np.mean(np.square(self.samples), axis=1)))
+
+    def digest(self) -> str:
+        """Equal for equal samples at an equal rate."""
+        digest = hashlib.sha256(f"{self.rate_hz:.6g} {self.samples.shape}".encode())
+        for channel in self.samples:
+            digest.update(np.ascontiguousarray(channel).data)
+        return digest.hexdigest()[:32]
+
+    def cut(self, start: int, end: int) -> "Signal":
+        """Samples `start` to `end`, without copying."""
+        gaps = tuple(gap - start for gap in self.gaps if start < gap < end)
+        overloads = tuple(
+            Overload(channel, max(first, start) - start, min(last, end) - start)
+            for channel, first, last in self.overloads
+            if first < end and last > start
+        )
+        return replace(self, samples=self.samples[:, start:end], gaps=gaps, overloads=overloads)
+
+    def between(self, start_s: float, end_s: float | None) -> "Signal":
+        end = self.length if end_s is None else round(end_s * self.rate_hz)
+        return self.cut(round(start_s * self.rate_hz), end)
+
+    def first_channels(self, count: int) -> "Signal":
+        return replace(
+            self,
+            samples=self.samples[:count],
+            channels=self.channels[:count],
+            ratios=self.ratios[:count],
+            overloads=tuple(one for one in self.overloads if one.channel < count),
+        )
+
+    def spans(self) -> list[tuple[int, int]]:
+        """Start and end sample of each piece between gaps."""
+        return list(pairwise([0, *self.gaps, self.length]))
+
+    def longest_piece(self) -> "Signal":
+        """The longest part without a gap."""
+        return self.cut(*max(self.spans(), key=lambda span: span[1] - span[0]))

@@ -1,0 +1,36 @@
+"""A recorded signal played as if it were live."""
+
+from dataclasses import replace
+
+from acquisition.signal import Signal
+from acquisition.sources.base import BLOCK_S, Block, Pacer, Source
+
+
+class ReplaySource(Source):
+    """Plays in a loop. Each return to the start is a gap, and a take starts at the start."""
+
+    def __init__(self, signal: Signal, name: str, speed: float = 1.0) -> None:
+        origin = signal.origin if "simulated" in signal.origin else "replay"
+        self._signal = replace(
+            signal, origin=origin, device=f"Replay of {name}", channels=signal.phases
+        )
+        self._pacer = Pacer(speed)
+        self._position = 0
+        self._played = False
+        self.replayed = self._signal
+
+    def open(self) -> Signal:
+        return self._signal.cut(0, 0)
+
+    def cue(self) -> None:
+        self._position = 0
+
+    def read(self) -> Block:
+        signal, start = self._signal, self._position
+        piece_end = next(end for _, end in signal.spans() if end > start)
+        end = min(start + max(1, round(BLOCK_S * signal.rate_hz)), piece_end)
+        after_gap = start in signal.gaps or (start == 0 and self._played)
+        self._position, self._played = end % signal.length, True
+        self._pacer.wait((end - start) / signal.rate_hz)
+        part = signal.cut(start, end)
+        return Block(part.samples, after_gap, tuple({one.channel for one in part.overloads}))

@@ -1,0 +1,117 @@
+"""The thread that owns a source and feeds the ring buffer and the recorder."""
+
+import logging
+import threading
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+from types import TracebackType
+from typing import Self
+
+from acquisition.errors import BenchError
+from acquisition.progress import SILENT, Progress
+from acquisition.recorder import Recorder, check_take
+from acquisition.ring import RingBuffer
+from acquisition.sources.base import Source
+from acquisition.workspace.folder import Workspace
+from acquisition.workspace.records import Recording, Tags
+
+BUFFER_S = 120.0
+
+
+class Stream:
+    """Reads until it is stopped or the source fails; `error` then says why."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.ring: RingBuffer | None = None
+        """None until the source has opened."""
+        self.error: BenchError | None = None
+        self.notice = ""
+        """The last trouble that the source recovered from."""
+        self._recorder: Recorder | None = None
+        self._stop = threading.Event()
+        self._opened = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="reader", daemon=True)
+
+    @property
+    def running(self) -> bool:
+        return self._thread.is_alive()
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def wait_until_open(self) -> RingBuffer:
+        self._opened.wait()
+        if self.ring is None:
+            raise self.error or BenchError("The source stopped before it opened.")
+        return self.ring
+
+    def record(self, workspace: Workspace, tags: Tags, seconds: float) -> Recorder:
+        """Start a take with the next block. That of a replayed file ends with the file."""
+        if self._recorder and not self._recorder.done.is_set():
+            raise BenchError("A take is already being recorded. Stop it first.")
+        if replayed := self.source.replayed:
+            seconds = min(seconds, replayed.seconds)
+            # Takes of one file are one run, so that a model is never tested on its own training.
+            tags = replace(tags, run=tags.run or f"replay {replayed.digest()[:12]}")
+        tags = replace(tags, batch=tags.batch or date.today().isoformat())
+        self._recorder = recorder = Recorder(workspace, tags, seconds)
+        if self.error:
+            recorder.finish(self.error)
+        return recorder
+
+    def stop(self) -> None:
+        """Close the source. A running take is kept, marked as interrupted."""
+        self._stop.set()
+        # A remote chassis can hang without a deadline, so the wait is bounded.
+        self._thread.join(timeout=5)
+        if self._recorder:
+            self._recorder.finish()
+
+    def __enter__(self) -> Self:
+        self.start()
+        return self
+
+    def __exit__(
+        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.stop()
+
+    def _run(self) -> None:
+        try:
+            self._pump()
+        except BenchError as error:
+            self.error = error
+        except Exception as error:
+            logging.getLogger(__name__).exception("The source failed")
+            self.error = BenchError(f"The source failed unexpectedly ({error}). Connect again.")
+        finally:
+            if self._recorder:
+                self._recorder.finish(self.error)
+            self._opened.set()
+            self.source.close()
+
+    def _pump(self) -> None:
+        self.ring = ring = RingBuffer(self.source.open(), BUFFER_S)
+        self._opened.set()
+        recorder = None
+        while not self._stop.is_set():
+            if recorder is not self._recorder:
+                recorder = self._recorder
+                self.source.cue()
+            block = self.source.read()
+            self.notice = block.notice or self.notice
+            ring.write(block)
+            if recorder:
+                recorder.write(ring.header, block)
+
+
+def record_take(
+    folder: Path, source: Source, tags: Tags, seconds: float, progress: Progress = SILENT
+) -> Recording:
+    """Record one take. The workspace is created only once the source has opened."""
+    check_take(tags, seconds)
+    with Stream(source) as stream:
+        stream.wait_until_open()
+        return stream.record(Workspace(folder, create=True), tags, seconds).wait(progress)

@@ -1,0 +1,58 @@
+"""The supply component of motor current: its frequency, phasors and sequence components."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from acquisition.signal import Complexes, Floats
+
+LOWEST_SUPPLY_HZ = 4.0
+_TURN = np.exp(2j * np.pi / 3)
+
+
+@lru_cache(maxsize=16)
+def hann(length: int) -> Floats:
+    """A Hann window without zero ends. It is shared: do not write to it."""
+    return np.hanning(length + 2)[1:-1]
+
+
+def fast_length(length: int) -> int:
+    """The largest length up to `length` that has no prime factor above 5, for quick FFTs."""
+    odd = (3**a * 5**b for a in range(5) for b in range(5))
+    return int(max(k << ((length // k).bit_length() - 1) for k in odd if k <= length))
+
+
+def supply_hz(samples: Floats, rate_hz: float) -> float | None:
+    """Frequency of the strongest line in (channels, time), or None where there is none."""
+    if samples.shape[1] < 16:
+        return None
+    length = fast_length(samples.shape[1])
+    part = samples[:, :length]
+    spectrum = np.fft.rfft((part - part.mean(axis=1, keepdims=True)) * hann(length))
+    power = (spectrum.real**2 + spectrum.imag**2).sum(axis=0)
+    first = max(2, int(LOWEST_SUPPLY_HZ * length / rate_hz))
+    if first >= len(power) - 1:
+        return None
+    peak = first + int(np.argmax(power[first:-1]))
+    if not power[peak] > 0:
+        return None
+    left, centre, right = np.sqrt(power[peak - 1 : peak + 2])
+    # Exact for one tone under a Hann window.
+    offset = 2 * (right - left) / (left + 2 * centre + right)
+    return float((peak + offset) * rate_hz / length)
+
+
+def phasors(samples: Floats, rate_hz: float, frequency_hz: float) -> Complexes:
+    """Peak amplitude and angle at one frequency, along the last axis."""
+    window = hann(samples.shape[-1])
+    angle = 2 * np.pi * frequency_hz / rate_hz * np.arange(len(window))
+    kernel = np.stack([np.cos(angle), -np.sin(angle)], axis=1) * window[:, None]
+    kernel -= window[:, None] * (kernel.sum(axis=0) / window.sum())  # Blind to a sensor's offset.
+    parts = samples @ kernel * (2 / window.sum())
+    return np.asarray(parts[..., 0] + 1j * parts[..., 1])
+
+
+def sequence_components(three: Complexes) -> tuple[Complexes, Complexes]:
+    """Positive and negative sequence of phasors (3, ...), taking the rotation as A-B-C."""
+    a, b, c = three
+    return (a + _TURN * b + _TURN**2 * c) / 3, (a + _TURN**2 * b + _TURN * c) / 3

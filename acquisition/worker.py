@@ -1,0 +1,49 @@
+"""The worker process's end of a background job. It is free of Qt, so that it starts quickly."""
+
+import ctypes
+import inspect
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Sequence
+
+from acquisition.progress import Progress
+
+
+class Slot(ctypes.Structure):
+    """Shared memory through which one job reports and is cancelled."""
+
+    _fields_ = (
+        ("cancelled", ctypes.c_bool),
+        ("share", ctypes.c_double),
+        ("text", ctypes.c_char * 200),
+    )
+
+
+_slots: list[Slot] = []
+
+
+def start_worker(slots: Sequence[Slot]) -> None:
+    _slots.extend(slots)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def run_job(number: int, work: Callable[..., object], arguments: Sequence[object]) -> object:
+    slot = _slots[number]
+
+    def report(share: float, text: str) -> None:
+        slot.share, slot.text = share, text.encode()[:199] or slot.text
+
+    progress = Progress(report, lambda: slot.cancelled)
+    progress(0)
+    if "progress" in inspect.signature(work).parameters:
+        return work(*arguments, progress=progress)
+    return work(*arguments)
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)

@@ -1,0 +1,1 @@
+"""The workspace folder: recordings, their catalogue and its journal."""

@@ -1,0 +1,171 @@
+"""A workspace: one folder that holds recordings, catalogue and models, and can be copied."""
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from acquisition.errors import BenchError, disk_errors
+from acquisition.signal import Signal
+from acquisition.workspace.catalogue import Catalogue, Change, put
+from acquisition.workspace.records import Recording, Setting, State, Tags, new_id
+from acquisition.workspace.take_file import describe, read_take, tags_in, write_take
+
+FORMAT_VERSION = 1
+MARKER = "workspace.json"
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Replace a file so that it is always either the old one or the new one."""
+    draft = path.with_name(f"{path.name}.{new_id()}.part")
+    with disk_errors(f"write {path}"):
+        try:
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+class Workspace:
+    """Holds nothing open, so it can be handed to another thread or process."""
+
+    def __init__(self, folder: Path, *, create: bool = False) -> None:
+        self.folder = folder.expanduser().resolve()
+        self.catalogue = Catalogue(self.folder)
+        self.notices: list[str] = []
+        """What was repaired or recovered on opening."""
+        if create and not (self.folder / MARKER).exists():
+            with disk_errors(f"create the workspace {self.folder}"):
+                (self.folder / "recordings").mkdir(parents=True, exist_ok=True)
+            write_whole(self.folder / MARKER, json.dumps({"format": FORMAT_VERSION}).encode())
+        self._check_format()
+        if self.catalogue.open():
+            self.notices.append("The catalogue was damaged and has been rebuilt from the journal.")
+        self._recover()
+
+    def path_of(self, recording_id: str) -> Path:
+        return self.folder / "recordings" / f"{recording_id}.tdms"
+
+    def recordings(self, *states: State) -> list[Recording]:
+        """Those in the dataset, or those in any of `states`."""
+        states = states or ("dataset",)
+        marks = ", ".join("?" * len(states))
+        return self.catalogue.select(Recording, f"state IN ({marks})", states)
+
+    def recording(self, recording_id: str) -> Recording:
+        return self.catalogue.select(Recording, "id = ?", [recording_id])[0]
+
+    def label_counts(self) -> dict[str, int]:
+        sql = "SELECT label, count(*) FROM Recording WHERE state = 'dataset' GROUP BY label"
+        return dict(self.catalogue.query(sql))
+
+    def load(self, recording: Recording, *, trimmed: bool = True) -> Signal:
+        signal, _ = read_take(self.path_of(recording.id))
+        if signal.digest() != recording.digest:
+            raise BenchError(
+                f"The recording {recording.title} has changed on disk since it was made. "
+                "Restore it from a backup, or exclude it from the dataset."
+            )
+        return signal.between(recording.trim_start_s, recording.trim_end_s) if trimmed else signal
+
+    def add(self, signal: Signal, tags: Tags) -> Recording:
+        """Store a signal that is already in memory."""
+        recording = describe(new_id(), signal, tags)
+        with disk_errors("save the recording"), self.claim(recording.id):
+            write_take(self.path_of(recording.id), signal, tags, recording.started)
+            return self.enter([recording])[0]
+
+    def enter(self, recordings: Sequence[Recording]) -> list[Recording]:
+        """Catalogue takes whose files are in place."""
+        labels = self._spelled([recording.label for recording in recordings])
+        entered = [replace(r, label=label) for r, label in zip(recordings, labels, strict=True)]
+        self.catalogue.commit([put(recording) for recording in entered])
+        return entered
+
+    def adopt(self, recording_id: str) -> Recording:
+        """Catalogue a take from what its file says about itself."""
+        signal, root = read_take(self.path_of(recording_id))
+        if not signal.length:
+            raise BenchError(f"The recording {recording_id} holds no samples.")
+        cut_short = not root.get("whole")
+        row = describe(recording_id, signal, tags_in(root), root.get("started", ""), cut_short)
+        return self.enter([row])[0]
+
+    def edit(self, ids: Sequence[str], **values: Any) -> None:
+        """Change tags or trims. The recordings' files are never touched."""
+        if "label" in values:
+            values["label"] = self._spelled([values["label"]], ignoring=ids)[0]
+        self.catalogue.commit([Change("Recording", one, values) for one in ids])
+
+    def setting(self, key: str) -> str:
+        found = self.catalogue.select(Setting, "id = ?", [key])
+        return found[0].value if found else ""
+
+    def set_setting(self, key: str, value: str) -> None:
+        self.catalogue.commit([put(Setting(id=key, value=value))])
+
+    @contextmanager
+    def claim(self, name: str) -> Iterator[None]:
+        """Tell other programs that a take is being written. Raises OSError if it already is."""
+        path = self.folder / "recordings" / f"{name}.lock"
+        self.folder.stat()  # The lock would make a vanished folder anew.
+        with FileLock(path, timeout=0, thread_local=False):
+            yield
+        with suppress(OSError):
+            path.unlink()
+
+    def _spelled(self, labels: Sequence[str], ignoring: Sequence[str] = ()) -> list[str]:
+        """Labels that differ only in case or spacing are one label, spelled as it first was."""
+        sql = (
+            "SELECT DISTINCT label FROM Recording WHERE state = 'dataset' "
+            "AND id NOT IN (SELECT value FROM json_each(?))"
+        )
+        known = {x.casefold(): x for (x,) in self.catalogue.query(sql, [json.dumps(ignoring)])}
+        tidy = [" ".join(label.split()) for label in labels]
+        return [known.setdefault(label.casefold(), label) for label in tidy]
+
+    def _check_format(self) -> None:
+        marker = self.folder / MARKER
+        if not marker.is_file():
+            raise BenchError(
+                f"There is no workspace at {self.folder}. "
+                "Check the path, or record or import something to create one."
+            )
+        try:
+            version = int(json.loads(marker.read_bytes())["format"])
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise BenchError(
+                f"{marker} cannot be read. Restore it from a backup, or write "
+                f'{{"format": {FORMAT_VERSION}}} into it. The recordings are not affected.'
+            ) from error
+        if version > FORMAT_VERSION:
+            raise BenchError(
+                f"{self.folder} was saved by a newer MotorBench (format {version}). "
+                "Update MotorBench to open it. Nothing was changed."
+            )
+
+    def _recover(self) -> None:
+        """Catalogue the takes whose program died before it could."""
+        known = {one for (one,) in self.catalogue.query("SELECT id FROM Recording")}
+        on_disk = {path.stem for path in (self.folder / "recordings").glob("*.tdms")}
+        for one in sorted(on_disk - known):
+            try:
+                with self.claim(one):
+                    if not self.catalogue.select(Recording, "id = ?", [one]):
+                        take = self.adopt(one)
+                        how = "an interrupted" if take.interrupted else "a"
+                        self.notices.append(
+                            f"Recovered {how} take of {take.seconds:.1f} s labelled '{take.label}'."
+                        )
+            except OSError:
+                continue  # Another program is still recording it, or the folder is read-only.
+            except BenchError:
+                self.notices.append(f"recordings/{one}.tdms could not be recovered; it is left.")

@@ -1,0 +1,68 @@
+"""The rows of the catalogue."""
+
+import os
+import time
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+State = Literal["dataset", "excluded", "bin", "evidence"]
+"""Only `dataset` is trained on. `evidence` is the signal behind a verdict."""
+
+
+def new_id() -> str:
+    """Sorts by time, is safe as a file name and is unique across benches."""
+    return f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(5).hex()}"
+
+
+def now() -> str:
+    return datetime.now().astimezone().isoformat(timespec="seconds")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tags:
+    """What a person says about a take. All of it can be edited later."""
+
+    label: str = ""
+    motor: str = ""
+    load: str = ""
+    operator: str = ""
+    batch: str = ""
+    """The takes made in one sitting."""
+    run: str = ""
+    """One continuous capture, where several recordings are pieces of it."""
+    name: str = ""
+    """The file that it was imported from."""
+    note: str = ""
+    state: State = "dataset"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recording(Tags):
+    id: str
+    started: str
+    rate_hz: float
+    samples: int
+    phases: int
+    unit: str
+    origin: str
+    digest: str
+    interrupted: bool = False
+    trim_start_s: float = 0.0
+    trim_end_s: float | None = None
+
+    @property
+    def seconds(self) -> float:
+        """Length after trimming."""
+        end_s = self.samples / self.rate_hz if self.trim_end_s is None else self.trim_end_s
+        return end_s - self.trim_start_s
+
+    @property
+    def title(self) -> str:
+        return self.name or self.id
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setting:
+    id: str
+    value: str

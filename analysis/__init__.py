@@ -1,0 +1,1 @@
+"""Features, methods, evaluation, diagnosis and reports."""

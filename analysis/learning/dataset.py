@@ -1,0 +1,99 @@
+"""A workspace's dataset as examples: checked, with features computed on all cores and cached."""
+
+import hashlib
+import io
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from acquisition.errors import BenchError
+from acquisition.parallel import on_all_cores
+from acquisition.progress import Progress
+from acquisition.signal import Floats, Signal
+from acquisition.workspace.folder import Workspace
+from acquisition.workspace.records import Recording
+from analysis.learning.folds import run_of
+from analysis.methods.base import Examples
+from analysis.methods.lookup import features_of
+from analysis.methods.recipe import Recipe
+
+FEATURES_VERSION = 1
+"""Raise it when any feature or stored classifier changes: caches lapse and models are refitted."""
+
+
+@dataclass(frozen=True)
+class Noise:
+    """White noise added to the current of every recording, in training and test."""
+
+    snr_db: float
+    seed: int
+
+    def __post_init__(self) -> None:
+        if not -40 <= self.snr_db <= 200:
+            raise BenchError("Give a signal-to-noise ratio between -40 and 200 dB.")
+
+    def added_to(self, signal: Signal, digest: str) -> Signal:
+        random = np.random.default_rng([self.seed, int(digest, 16)])
+        level = signal.samples.std(axis=1, keepdims=True) * 10 ** (-self.snr_db / 20)
+        noise = level * random.standard_normal(signal.samples.shape)
+        return replace(signal, samples=signal.samples + noise)
+
+
+def trainable(workspace: Workspace) -> list[Recording]:
+    """The dataset, provided that a model can be both fitted and tested on it."""
+    recordings = workspace.recordings()
+    runs = defaultdict(set)
+    for recording in recordings:
+        runs[recording.label].add(run_of(recording))
+    if len(runs) < 2:
+        held = f"only '{recordings[0].label}'" if recordings else "no recordings"
+        raise BenchError(
+            f"The dataset holds {held}. Record or import at least two fault modes, "
+            "such as healthy and one fault."
+        )
+    if lone := [f"'{label}'" for label, own in runs.items() if len(own) < 2]:
+        raise BenchError(
+            f"There is only one recording of {', '.join(lone)}, so the model could not be tested "
+            "on it. Record at least one more (pieces of one run count as one)."
+        )
+    return recordings
+
+
+def examples_of(
+    workspace: Workspace,
+    recordings: Sequence[Recording],
+    recipe: Recipe,
+    progress: Progress,
+    noise: Noise | None = None,
+) -> Examples:
+    def compute(recording: Recording) -> Floats:
+        signal = workspace.load(recording)
+        try:
+            return features_of(
+                noise.added_to(signal, recording.digest) if noise else signal, recipe
+            )
+        except BenchError as error:
+            raise BenchError(f"{recording.title}: {error} Or exclude it.") from error
+
+    def cached(recording: Recording) -> Floats:
+        path = _cache_path(workspace, recording, recipe)
+        with suppress(OSError, ValueError, EOFError):
+            return np.asarray(np.load(io.BytesIO(path.read_bytes())))
+        features = compute(recording)
+        with suppress(OSError):  # The cache is disposable, and the folder may be read-only.
+            path.parent.mkdir(exist_ok=True)
+            np.save(path, features)
+        return features
+
+    results = on_all_cores(compute if noise else cached, recordings)
+    return Examples(recordings, list(progress.each(results, len(recordings), "Measuring features")))
+
+
+def _cache_path(workspace: Workspace, recording: Recording, recipe: Recipe) -> Path:
+    content = f"{recording.digest} {recording.trim_start_s} {recording.trim_end_s}"
+    key = hashlib.sha256(f"{FEATURES_VERSION} {recipe.feature_key} {content}".encode())
+    return workspace.folder / "cache" / f"{key.hexdigest()[:32]}.npy"

@@ -1,0 +1,99 @@
+"""The envelope paper's classifier: windows are classified, and vote for their recording."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.feature_selection import SelectorMixin
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from acquisition.progress import Progress
+from acquisition.signal import Floats, Indices
+from analysis.methods.base import Examples, Guess
+
+MOST_WINDOWS = 6000
+"""An RBF SVC grows much faster than its data."""
+
+
+class CorrelationFilter(SelectorMixin, BaseEstimator):
+    """In column order, drops a feature whose |Pearson r| with a kept one exceeds `threshold`."""
+
+    def __init__(self, threshold: float = 0.7) -> None:
+        self.threshold = threshold
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        X = validate_data(self, X, ensure_min_samples=2)
+        correlation = np.abs(correlations(X))
+        self.support_ = np.zeros(X.shape[1], dtype=bool)
+        for column in np.flatnonzero(np.ptp(X, axis=0) > 0):
+            self.support_[column] = not (correlation[column, self.support_] > self.threshold).any()
+        self.support_[0] |= not self.support_.any()
+        return self
+
+    def _get_support_mask(self) -> Any:
+        check_is_fitted(self)
+        return self.support_
+
+
+def correlations(table: Floats) -> Floats:
+    """Pearson r between columns; zero for a constant one."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.nan_to_num(np.atleast_2d(np.corrcoef(table, rowvar=False)))
+
+
+def draw_windows(examples: Examples, seed: int) -> tuple[Floats, Indices]:
+    """At most `MOST_WINDOWS`, even over classes and recordings, and the recording of each."""
+    random = np.random.default_rng(seed)
+    counts = np.array([len(rows) for rows in examples.features])
+    owners = np.repeat(np.arange(len(counts)), counts)
+    if len(owners) <= MOST_WINDOWS:
+        return np.concatenate(examples.features), owners
+    # Deal windows in rounds: one from each recording of a class, and the classes in step.
+    class_size = Counter(examples.labels)
+    turns = [
+        (random.permutation(count) + random.random()) * class_size[label]
+        for count, label in zip(counts, examples.labels, strict=True)
+    ]
+    chosen = np.sort(np.argpartition(np.concatenate(turns), MOST_WINDOWS)[:MOST_WINDOWS])
+    rows = chosen - (np.cumsum(counts) - counts)[owners[chosen]]
+    table = [examples.features[i][row] for i, row in zip(owners[chosen], rows, strict=True)]
+    return np.array(table), owners[chosen]
+
+
+def window_classifier(method: str, seed: int) -> Any:
+    return SVC(C=1.0, gamma="scale")
+
+
+class WindowVote:
+    def __init__(self, method: str, seed: int) -> None:
+        self.method, self.seed = method, seed
+
+    def fit(self, examples: Examples, progress: Progress) -> Self:
+        table, owners = draw_windows(examples, self.seed)
+        self.windows_ = (len(table), sum(len(rows) for rows in examples.features))
+        self.pipeline_ = make_pipeline(
+            StandardScaler(), CorrelationFilter(), window_classifier(self.method, self.seed)
+        ).fit(table, examples.labels[owners])
+        return self
+
+    def guess(self, features: Sequence[Floats]) -> list[Guess]:
+        votes = self.pipeline_.predict(np.concatenate(features))
+        guesses = []
+        for own in np.split(votes, np.cumsum([len(rows) for rows in features])[:-1]):
+            labels, counts = np.unique(own, return_counts=True)
+            guesses.append(Guess(str(labels[counts.argmax()]), float(counts.max() / len(own))))
+        return guesses
+
+    def kept_features(self) -> list[int]:
+        return list(self.pipeline_[1].get_support(indices=True).tolist())
+
+    def remarks(self) -> list[str]:
+        used, total = self.windows_
+        if used == total:
+            return []
+        return [f"Fitted on {used} of {total} windows, drawn evenly over classes and recordings."]

@@ -1,0 +1,98 @@
+"""Tables that the window, the command line and reports all show."""
+
+import csv
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from acquisition.workspace.folder import write_whole
+from acquisition.workspace.records import Recording
+from analysis.learning.scores import Evaluation
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+    def as_text(self) -> str:
+        """A Markdown table, aligned so that it reads in a terminal too."""
+        lines = [[cell.replace("|", "\\|") for cell in row] for row in (self.header, *self.rows)]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        lines.insert(1, ["-" * width for width in widths])
+        body = [f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines]
+        return "\n".join([self.title, "", *body, ""])
+
+    def save_csv(self, path: Path) -> None:
+        text = io.StringIO()
+        csv.writer(text).writerows([map(inert, row) for row in (self.header, *self.rows)])
+        write_whole(path, text.getvalue().encode("utf-8-sig"))
+
+
+def inert(cell: str) -> str:
+    """Text that a spreadsheet will not run as a formula. Numbers stay as they are."""
+    try:
+        float(cell)
+    except ValueError:
+        return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@", "'")) else cell
+    return cell
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.1f}"
+
+
+def recordings_table(recordings: Sequence[Recording]) -> Table:
+    header = ["Id", "Label", "Length (s)", "Rate (Hz)", "Phases", "Motor", "Load", "Name"]
+    rows = [
+        [
+            one.id,
+            one.label + (" (interrupted)" if one.interrupted else ""),
+            f"{one.seconds:.1f}",
+            f"{one.rate_hz:g}",
+            str(one.phases),
+            one.motor,
+            one.load,
+            one.name,
+        ]
+        for one in recordings
+    ]
+    return Table(f"{len(rows)} recordings", header, rows)
+
+
+def class_table(evaluation: Evaluation) -> Table:
+    header = ["Fault mode", "Takes", "Found (%)", "Precision (%)", "F1 (%)", "False alarms (%)"]
+    rows = [
+        [
+            c.label,
+            str(c.recordings),
+            *map(percent, (c.recall, c.precision, c.f1, c.false_alarm_rate)),
+        ]
+        for c in evaluation.classes
+    ]
+    return Table("Scores for each fault mode", header, rows)
+
+
+def confusion_table(evaluation: Evaluation) -> Table:
+    numbers = [str(place + 1) for place in range(len(evaluation.labels))]
+    rows = [
+        [f"{number} {label}", *map(str, counts)]
+        for number, label, counts in zip(
+            numbers, evaluation.labels, evaluation.confusion, strict=True
+        )
+    ]
+    return Table(
+        "Confusion matrix: a row is the true label", ["Really ↓   Taken for →", *numbers], rows
+    )
+
+
+def group_table(evaluation: Evaluation) -> Table:
+    rows = [[group, percent(share)] for group, share in evaluation.group_accuracy.items()]
+    return Table(f"Accuracy for each {evaluation.held_out_by}", ["Held out", "Accuracy (%)"], rows)
+
+
+def evaluation_tables(evaluation: Evaluation) -> list[Table]:
+    tables = [class_table(evaluation), confusion_table(evaluation), group_table(evaluation)]
+    return [table for table in tables if table.rows]

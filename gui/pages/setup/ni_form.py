@@ -1,0 +1,179 @@
+"""Choosing an NI device and saying how each phase is wired to it."""
+
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
+
+from acquisition.errors import BenchError
+from acquisition.signal import DEFAULT_RATE_HZ, PHASES
+from acquisition.sources.ni.devices import Device, find_devices
+from acquisition.sources.ni.settings import NiSettings, PhaseInput
+from gui.bench import Bench
+from gui.parts.basics import (
+    Foldout,
+    Text,
+    button,
+    choice,
+    column,
+    fill,
+    form,
+    number,
+    panel,
+    row,
+    select,
+    typed_choice,
+)
+from gui.parts.job_bar import JobBar
+
+_TERMINALS = {"DIFF": "Differential", "PSEUDO_DIFF": "Pseudo-diff."}
+
+
+class PhaseRow:
+    def __init__(self, phase: str) -> None:
+        self.phase = phase
+        self.used = QCheckBox(phase)
+        self.channel = choice(name=f"Phase {phase} channel")
+        self.channel.setMinimumContentsLength(4)
+        self.range = choice(name=f"Phase {phase} range")
+        self.range.setMinimumContentsLength(6)
+        self.terminal = choice(name=f"Phase {phase} terminal mode")
+        self.ratio = number(0.0001, 100_000, 1, decimals=4)
+        self.ratio.setMaximumWidth(126)
+        self.inverted = QCheckBox()
+        self.inverted.setAccessibleName(f"Flip phase {phase}")
+        self.fields = (self.channel, self.range, self.terminal, self.ratio, self.inverted)
+        for field in self.fields:
+            field.setEnabled(False)
+            self.used.toggled.connect(field.setEnabled)
+
+    def offer(self, device: Device) -> None:
+        fill(self.channel, [(name.rpartition("/")[2], name) for name in device.channels])
+        self.channel.setCurrentIndex(min(PHASES.index(self.phase), len(device.channels) - 1))
+        self.used.setChecked(PHASES.index(self.phase) < len(device.channels))
+        ranges = [(f"±{peak:g} {device.unit}", peak) for peak in reversed(device.ranges)]
+        fill(self.range, ranges or [("Widest", None)])
+        modes = (
+            sorted(device.terminals, key=lambda mode: mode != "DIFF") if device.unit == "V" else []
+        )
+        fill(self.terminal, [(_TERMINALS.get(m, m), m) for m in modes] or [("Default", "DEFAULT")])
+        self.ratio.setSuffix(f" A/{device.unit}")
+
+    def restore(self, saved: PhaseInput | None) -> None:
+        self.used.setChecked(saved is not None)
+        if saved:
+            select(self.channel, saved.channel)
+            select(self.range, saved.range)
+            select(self.terminal, saved.terminal)
+            self.ratio.setValue(saved.ratio or 1)
+            self.inverted.setChecked(saved.inverted)
+
+    def value(self) -> PhaseInput:
+        return PhaseInput.model_validate(
+            {
+                "phase": self.phase,
+                "channel": self.channel.currentData(),
+                "range": self.range.currentData(),
+                "terminal": self.terminal.currentData(),
+                "ratio": self.ratio.value(),
+                "inverted": self.inverted.isChecked(),
+            }
+        )
+
+
+class NiForm(QWidget):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__()
+        self._bench = bench
+        self._saved = bench.preferences.ni
+        self.device = choice(name="Device")
+        self.device.setPlaceholderText("Press Search to find NI devices")
+        self.device.currentIndexChanged.connect(self._offer)
+        self.search_button = button("Search", self.search)
+        self.search_bar = JobBar()
+        self.rows = {phase: PhaseRow(phase) for phase in PHASES}
+        self._wiring = panel(self._grid())
+        self._wiring.hide()
+        self.rate = number(
+            400, 50_000, self._saved.rate_hz if self._saved else DEFAULT_RATE_HZ, "S/s"
+        )
+        self.remote = QLineEdit(self._saved.remote if self._saved else "")
+        self.remote.setPlaceholderText("Empty for this PC, or HOST:PORT")
+        self.profile = typed_choice("Name of a saved wiring")
+        self.profile.activated.connect(self._load_profile)
+        self.save_profile_button = button("Save", self._save_profile)
+        self._list_profiles()
+        more = form(
+            ("Sample rate", self.rate),
+            ("Remote chassis", self.remote),
+            ("Bench profile", row((self.profile, 1), self.save_profile_button)),
+        )
+        self.more = Foldout("Rate, remote chassis and profiles", panel(more))
+        top = row(Text("Device"), (self.device, 1), self.search_button)
+        self.setLayout(column(top, self.search_bar, self._wiring, self.more))
+
+    def search(self) -> None:
+        job = self._bench.lanes.views.start(find_devices, self.remote.text().strip())
+        self.search_bar.watch(job, "Searching for NI devices", self._list)
+
+    def settings(self) -> NiSettings:
+        device = self.device.currentData()
+        if device is None:
+            if self._saved:
+                return self._saved
+            raise BenchError("No device is chosen. Press Search and pick one.")
+        inputs = tuple(one.value() for one in self.rows.values() if one.used.isChecked())
+        if not inputs:
+            raise BenchError("No phase is switched on. Tick at least one.")
+        remote = self.remote.text().strip()
+        return NiSettings(
+            device=device.name, inputs=inputs, rate_hz=self.rate.value(), remote=remote
+        )
+
+    def _grid(self) -> QGridLayout:
+        grid = QGridLayout()
+        names = ("Phase", "Channel", "Range", "Terminals", "Sensor ratio", "Flip")
+        for place, name in enumerate(names):
+            grid.addWidget(Text(name, "muted", wrap=False), 0, place)
+        for line, one in enumerate(self.rows.values(), 1):
+            for place, field in enumerate((one.used, *one.fields)):
+                grid.addWidget(field, line, place)
+        return grid
+
+    def _list(self, devices: list[Device]) -> None:
+        if self.device.currentData() and any(r.used.isChecked() for r in self.rows.values()):
+            self._saved = self.settings()
+        fill(self.device, [(device.title, device) for device in devices])
+        if not devices:
+            self.search_bar.banner.say(
+                "No NI device with analog inputs was found. Plug it in, then search again.", "warn"
+            )
+        names = [device.name for device in devices]
+        wanted = self._saved.device if self._saved else ""
+        self.device.setCurrentIndex(names.index(wanted) if wanted in names else 0)
+        self._offer()
+
+    def _offer(self) -> None:
+        device = self.device.currentData()
+        self._wiring.setVisible(device is not None)
+        saved = self._saved
+        for phase, one in self.rows.items() if device else ():
+            one.offer(device)
+            if saved and saved.device == device.name and saved.inputs:
+                one.restore(next((each for each in saved.inputs if each.phase == phase), None))
+
+    def _list_profiles(self) -> None:
+        fill(self.profile, [(name, name) for name in sorted(self._bench.preferences.profiles)])
+
+    def _save_profile(self) -> None:
+        name = self.profile.currentText().strip()
+        if not name:
+            raise BenchError("Type a name for the profile first.")
+        self._bench.preferences.profiles[name] = self.settings()
+        self._bench.preferences.save()
+        self._list_profiles()
+        self.search_bar.banner.say(f"Saved the profile '{name}'.", "good")
+
+    def _load_profile(self) -> None:
+        self._saved = self._bench.preferences.profiles[self.profile.currentData()]
+        self.rate.setValue(self._saved.rate_hz)
+        self.remote.setText(self._saved.remote)
+        self.device.clear()
+        self.search()

@@ -1,0 +1,44 @@
+"""Set up: connect a source and see that it is wired correctly."""
+
+import numpy as np
+
+from analysis.scope import Scope
+from gui.bench import Bench
+from gui.pages.page import Page
+from gui.pages.setup.source_panel import SourcePanel
+from gui.parts.basics import card, column, row
+from gui.plots.signals import PhasePlot, phase_key, steady_limit
+
+SPAN_S = 0.06
+
+
+class SetupPage(Page):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench, "Set up")
+        self.source = SourcePanel(bench)
+        self.plot = PhasePlot("Time (s)", "Current (A)")
+        self.plot.setMinimumHeight(170)
+        self._limit = 1.0
+        left = column(card("Source", self.source), None)
+        right = card("Signal", (self.plot, 1), phase_key())
+        self.arrange((row((left, 6), (right, 5), spacing=12), 1))
+        bench.source_changed.connect(self._show_source)
+        bench.ticked.connect(self._draw)
+        self._show_source()
+
+    def _show_source(self) -> None:
+        self.hint.setText(
+            "Check the signal, then go on to Live or Record."
+            if self.bench.header
+            else "Choose where the current comes from, then press Connect."
+        )
+        self.plot.draw((), None)
+        self.plot.frame((0, SPAN_S), (-self._limit, self._limit))
+
+    def _draw(self) -> None:
+        if self.isVisible() and (signal := self.bench.latest(0.5)):
+            waves, _ = Scope(signal).trace(SPAN_S)
+            self._limit = steady_limit(float(np.abs(waves.y).max()), self._limit)
+            self.plot.rename(y=f"Current ({signal.unit})")
+            self.plot.draw(signal.phases, waves)
+            self.plot.frame((0, SPAN_S), (-self._limit, self._limit))

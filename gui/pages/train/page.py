@@ -1,0 +1,56 @@
+"""Train: one button, then how good the model is."""
+
+from PySide6.QtWidgets import QTabWidget
+
+from analysis.learning.training import train
+from analysis.methods.recipe import Options
+from analysis.tables import class_table
+from gui.bench import Bench
+from gui.pages.page import Page
+from gui.parts.basics import Text, allow, button, card, column, row, shortcut
+from gui.parts.job_bar import JobBar
+from gui.parts.table_view import TableView
+from gui.plots.confusion import ConfusionView
+
+
+class TrainPage(Page):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench, "Train")
+        self.train_button = button("Train (F7)", self._train, "big")
+        shortcut(self, "F7", self.train_button.click)
+        self.bar = JobBar()
+        self.summary, self.advice = Text(role="lead"), Text()
+        self.confusion, self.classes = ConfusionView(), TableView()
+        self.tabs = QTabWidget()
+        self.tabs.addTab(self.confusion, "Confusion matrix")
+        self.tabs.addTab(self.classes, "Each fault mode")
+        top = row(
+            column(self.train_button, None), (column(self.summary, self.advice), 1), spacing=18
+        )
+        self.arrange(card("", top, self.bar), (card("", self.tabs), 1))
+        self.bar.busy_changed.connect(self._show_state)
+        bench.dataset_changed.connect(self._show_state)
+        bench.model_changed.connect(self._show_model)
+        self._show_model()
+
+    def _train(self) -> None:
+        job = self.bench.lanes.long.start(train, self.bench.workspace, Options())
+        self.bar.watch(job, "Starting", lambda card: self.bench.reload_model())
+
+    def _show_state(self) -> None:
+        counts = self.bench.label_counts
+        why_not = "Record at least two fault modes first." if len(counts) < 2 else ""
+        allow(self.train_button, "Training is under way." if self.bar.busy else why_not)
+        self.hint.setText(why_not or f"{sum(counts.values())} takes of {len(counts)} fault modes.")
+
+    def _show_model(self) -> None:
+        model = self.bench.card
+        lines = (
+            model.evaluation.in_words() if model else [self.bench.model_error or "No model yet."]
+        )
+        self.summary.setText(lines[0])
+        self.advice.setText("\n".join(lines[1:]))
+        if model:
+            self.confusion.show_evaluation(model.evaluation)
+            self.classes.show_table(class_table(model.evaluation))
+        self._show_state()

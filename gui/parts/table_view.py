@@ -1,0 +1,85 @@
+"""A read-only table that can be saved as CSV."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+
+from analysis.tables import Table
+from gui.parts.basics import tip
+from gui.parts.dialogs import file_to_save
+
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+DISPLAY = Qt.ItemDataRole.DisplayRole
+
+
+class TextModel(QAbstractTableModel):
+    """Cells of plain text. Only those on screen are ever asked for."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.table = Table("", [], [])
+
+    def show(self, table: Table) -> None:
+        self.beginResetModel()
+        self.table = table
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.table.rows)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self.table.header)
+
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        if role == DISPLAY:
+            return self.table.rows[index.row()][index.column()]
+        return tip(self.data(index)) if role == Qt.ItemDataRole.ToolTipRole else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        if role == DISPLAY and orientation == Qt.Orientation.Horizontal:
+            return self.table.header[section]
+        return None
+
+
+class TableView(QTableView):
+    def __init__(self, cells: TextModel | None = None) -> None:
+        super().__init__()
+        self.cells = cells or TextModel()
+        self.setModel(self.cells)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setAlternatingRowColors(True)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(26)
+        header = self.horizontalHeader()
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        header.setStretchLastSection(True)
+        header.setHighlightSections(False)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.addAction("Save as CSV…", self.save_csv)
+
+    def show_table(self, table: Table) -> None:
+        self.cells.show(table)
+        self.setAccessibleName(table.title)
+        # Sized from a sample of rows: asking Qt would call `data` for every role of every cell.
+        metrics, step = self.fontMetrics(), max(1, len(table.rows) // 20)
+        sample = [table.rows[place] for place in range(0, len(table.rows), step)]
+        for place in range(len(table.header)):
+            widest = max((metrics.horizontalAdvance(row[place]) for row in sample), default=0)
+            needed = self.horizontalHeader().sectionSizeHint(place)
+            self.setColumnWidth(place, max(needed, min(widest + 16, 300)))
+
+    def selected_rows(self) -> list[int]:
+        selection = self.selectionModel().selection()
+        spans = [selection.at(place) for place in range(selection.count())]
+        return sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)})
+
+    def save_csv(self) -> None:
+        if path := file_to_save(self, "table.csv", "CSV (*.csv)"):
+            self.cells.table.save_csv(path)

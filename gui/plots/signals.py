@@ -1,0 +1,81 @@
+"""Plots of phase currents."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtWidgets import QLabel, QTabWidget
+
+from acquisition.signal import PHASES
+from analysis.views import Curves, Overview
+from gui.plots.plot import Plot
+from gui.theme import PHASE_COLOURS
+
+_STEPS = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)
+
+
+def steady_limit(peak: float, last: float) -> float:
+    """A round axis limit above `peak` that stays at `last` for as long as that fits."""
+    if 0.45 * last < peak < 0.98 * last:
+        return last
+    decade = 10 ** np.floor(np.log10(max(1.1 * peak, 1e-9)))
+    return float(next(step * decade for step in _STEPS if step * decade >= 1.1 * peak))
+
+
+def phase_key() -> QLabel:
+    """Which colour is which phase."""
+    entries = [f'<b style="color:{PHASE_COLOURS[phase]}">━ {phase}</b>' for phase in PHASES]
+    return QLabel("<span>Phase " + " &nbsp;".join(entries) + "</span>")
+
+
+class PhasePlot(Plot):
+    """One curve for each phase."""
+
+    def __init__(self, x_label: str, y_label: str, title: str = "") -> None:
+        super().__init__(x_label, y_label, title)
+        self.curves = {phase: self.curve(PHASE_COLOURS[phase]) for phase in reversed(PHASES)}
+
+    def draw(self, phases: Sequence[str], curves: Curves | None) -> None:
+        for phase, item in self.curves.items():
+            if curves and phase in phases:
+                item.setData(curves.x, curves.y[phases.index(phase)])
+            else:
+                item.clear()
+                item.update()
+
+
+class SpectrumPlot(PhasePlot):
+    def __init__(self, title: str = "") -> None:
+        super().__init__("Frequency (Hz)", "Level (dB)", title)
+        self.frame((0, 200), (-100, 12))
+
+
+class OverviewTabs(QTabWidget):
+    """A stored or captured signal."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.envelope = PhasePlot("Time (s)", "Envelope (A)")
+        self.waveform = PhasePlot("Time (s)", "Current (A)")
+        self.spectrum = SpectrumPlot()
+        self.addTab(self.envelope, "Envelope")
+        self.addTab(self.waveform, "Waveform")
+        self.addTab(self.spectrum, "Spectrum")
+        self.setCornerWidget(phase_key())
+        self.setMinimumHeight(190)
+
+    def show_overview(self, shown: Overview | None) -> None:
+        for plot in (self.envelope, self.waveform, self.spectrum):
+            plot.zoomed = False
+            plot.draw((), None)
+        if shown is None:
+            return
+        peak = steady_limit(float(np.abs(shown.waveform.y).max()), 0)
+        self.envelope.rename(y=f"Envelope ({shown.unit})")
+        self.envelope.draw(shown.phases, shown.envelope)
+        self.envelope.frame((0, shown.seconds), (0, peak))
+        self.waveform.rename(y=f"Current ({shown.unit})")
+        self.waveform.draw(shown.phases, shown.waveform)
+        self.waveform.frame((0, shown.seconds), (-peak, peak))
+        self.spectrum.draw(shown.phases, shown.spectrum)
+        top_hz = float(shown.spectrum.x[-1])
+        self.spectrum.frame((0, top_hz if top_hz > 20_000 else min(500, top_hz)), (-100, 12))

@@ -1,0 +1,58 @@
+"""What the window remembers on this PC between starts."""
+
+from pathlib import Path
+from typing import Literal
+
+from platformdirs import user_config_path
+from pydantic import BaseModel, Field, ValidationError
+
+from acquisition.errors import disk_errors
+from acquisition.sources.ni.settings import NiSettings
+from acquisition.sources.simulator import Simulation
+from acquisition.workspace.folder import write_whole
+from acquisition.workspace.records import new_id
+
+SourceKind = Literal["ni", "simulator", "replay"]
+
+
+class Preferences(BaseModel):
+    workspace: str = ""
+    geometry: str = ""
+    page: int = 0
+    source: SourceKind = "ni"
+    connected: bool = False
+    ni: NiSettings | None = None
+    profiles: dict[str, NiSettings] = {}
+    simulation: Simulation = Simulation()
+    replay_file: str = ""
+    replay_rate_hz: float = 0.0
+    replay_channels: str = ""
+    take_s: float = 30.0
+    operator: str = ""
+
+    notice: str = Field(default="", exclude=True)
+    passing: bool = Field(default=False, exclude=True)
+    """The demo's settings must not replace those of the real bench."""
+
+    @classmethod
+    def load(cls) -> "Preferences":
+        path = _path()
+        try:
+            return cls.model_validate_json(path.read_bytes())
+        except OSError:
+            return cls()
+        except ValidationError:
+            kept = path.with_name(f"settings-damaged-{new_id()}.json")
+            with disk_errors("set the damaged settings aside"):
+                path.rename(kept)
+            return cls(notice=f"The saved settings were damaged, so defaults are in use ({kept}).")
+
+    def save(self) -> None:
+        if not self.passing:
+            with disk_errors("save the settings"):
+                _path().parent.mkdir(parents=True, exist_ok=True)
+            write_whole(_path(), self.model_dump_json(indent=1).encode())
+
+
+def _path() -> Path:
+    return user_config_path("MotorBench", appauthor=False) / "settings.json"

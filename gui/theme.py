@@ -1,0 +1,64 @@
+"""Colours, icons and the style sheet, light or dark as the system is."""
+
+from string import Template
+
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QApplication
+
+import resources
+
+_THEME = resources.catalogue("theme")
+PHASE_COLOURS: dict[str, str] = _THEME["phases"]
+SERIES_COLOURS: list[str] = _THEME["series"]
+colours: dict[str, str] = dict(_THEME["light"])
+"""The colours now in force, by role."""
+
+_ROLES = {
+    "window": ("Window", "AlternateBase"),
+    "field": ("Base", "Button"),
+    "text": ("WindowText", "Text", "ButtonText"),
+    "accent": ("Highlight", "Link", "Accent"),
+    "on_accent": ("HighlightedText",),
+    "disabled": ("PlaceholderText",),
+}
+
+
+def follow_system(app: QApplication) -> None:
+    app.setStyle("Fusion")
+    font = app.font()
+    font.setPixelSize(13)
+    app.setFont(font)
+    hints = app.styleHints()
+    hints.colorSchemeChanged.connect(lambda scheme: apply(app, scheme == Qt.ColorScheme.Dark))
+    apply(app, hints.colorScheme() == Qt.ColorScheme.Dark)
+
+
+def apply(app: QApplication, dark: bool) -> None:
+    colours.update(_THEME["dark" if dark else "light"])
+    palette = QPalette(QColor(colours["field"]), QColor(colours["window"]))
+    for name, roles in _ROLES.items():
+        for role in roles:
+            palette.setColor(QPalette.ColorRole[role], QColor(colours[name]))
+    for role in _ROLES["text"]:
+        group = QPalette.ColorGroup.Disabled
+        palette.setColor(group, QPalette.ColorRole[role], QColor(colours["disabled"]))
+    app.setPalette(palette)
+    app.setStyleSheet(Template(resources.text("theme.qss")).substitute(colours))
+
+
+def icon(name: str) -> QIcon:
+    """A line icon in a blue that reads on light and on dark."""
+    svg = (
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><path fill="none" '
+        f'stroke="{SERIES_COLOURS[0]}" stroke-width="1.9" stroke-linecap="round" '
+        f'stroke-linejoin="round" d="{resources.catalogue("icons")[name]}"/></svg>'
+    )
+    pixmap = QPixmap(96, 96)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        QSvgRenderer(QByteArray(svg.encode())).render(painter)
+    made = QIcon(pixmap)
+    made.addPixmap(pixmap, QIcon.Mode.Selected)
+    return made

@@ -1,0 +1,258 @@
+"""MotorBench's entry point. Commands parse and print; they import their work only when run."""
+
+import io
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from acquisition.errors import BenchError
+from acquisition.progress import SILENT, Progress
+
+if TYPE_CHECKING:
+    from acquisition.files.reading import ReadOptions
+    from acquisition.workspace.folder import Workspace
+    from acquisition.workspace.records import Recording
+
+app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+
+Folder = Annotated[Path, typer.Argument(metavar="WORKSPACE", help="The workspace folder.")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+Rate = Annotated[
+    float | None,
+    typer.Option("--rate", metavar="HZ", help="Sample rate, where the file states none."),
+]
+Channels = Annotated[
+    str | None,
+    typer.Option("--channels", metavar="A,B,C", help="The phases' columns, by name or number."),
+]
+Method = Annotated[str, typer.Option(help="auto, envelope-svc, hht-fcbf-pso or a variant.")]
+Seed = Annotated[int, typer.Option(min=0, max=2**31, help="Seed for everything random.")]
+Motor = Annotated[str, typer.Option(help="Name of the motor.")]
+Load = Annotated[str, typer.Option(help="Its load, such as 75%.")]
+Batch = Annotated[str, typer.Option(help="Names the takes made in one sitting.")]
+Operator = Annotated[str, typer.Option(help="Who took the measurement.")]
+SOURCE_HELP = "sim:FAULT, replay:FILE or ni:DEVICE."
+
+
+@app.callback(invoke_without_command=True)
+def window(context: typer.Context) -> None:
+    """Diagnose induction motors from their current. With no command, opens the window."""
+    if context.invoked_subcommand is None:
+        _open_window(None, demo=False)
+
+
+@app.command()
+def demo(folder: Annotated[Path | None, typer.Argument(metavar="[WORKSPACE]")] = None) -> None:
+    """Open the window on a simulated bench, ready to diagnose."""
+    _open_window(folder, demo=True)
+
+
+@app.command()
+def devices(
+    remote: Annotated[str, typer.Option(metavar="HOST", help="An NI gRPC Device Server.")] = "",
+    as_json: Json = False,
+) -> None:
+    """List the NI devices that have analog inputs."""
+    from acquisition.sources.ni.devices import find_devices
+
+    found = find_devices(remote)
+    lines = [f"{device.title}: {', '.join(device.channels)}" for device in found]
+    _print(as_json, [asdict(device) for device in found], lines or ["No NI device was found."])
+
+
+@app.command()
+def record(
+    folder: Folder,
+    source: Annotated[str, typer.Option(help=SOURCE_HELP)],
+    label: Annotated[str, typer.Option(help="The fault mode.")],
+    seconds: Annotated[float, typer.Option(help="Length of the take.")] = 30.0,
+    rate: Rate = None,
+    channels: Channels = None,
+    motor: Motor = "",
+    load: Load = "",
+    batch: Batch = "",
+    operator: Operator = "",
+    as_json: Json = False,
+) -> None:
+    """Record one labelled take."""
+    from acquisition.sources.spec import source_named
+    from acquisition.stream import record_take
+    from acquisition.workspace.records import Tags
+
+    tags = Tags(label=label, motor=motor, load=load, batch=batch, operator=operator)
+    with _progress() as progress:
+        take = record_take(
+            folder, source_named(source, _reading(rate, channels)), tags, seconds, progress
+        )
+    line = f"Recorded {take.seconds:g} s of '{take.label}' as {take.id}."
+    _print(as_json, _listed(_open(folder), take), [line])
+
+
+@app.command("import")
+def import_(
+    folder: Folder,
+    paths: Annotated[list[Path], typer.Argument(help="Files, folders, zips or manifests.")],
+    label: Annotated[str, typer.Option(help="The fault mode of all of them.")] = "",
+    rate: Rate = None,
+    channels: Channels = None,
+    motor: Motor = "",
+    load: Load = "",
+    batch: Batch = "",
+    as_json: Json = False,
+) -> None:
+    """Add recordings from files: all of them, or none."""
+    from acquisition.workspace.importing import import_files
+    from acquisition.workspace.records import Tags
+
+    tags = Tags(label=label, motor=motor, load=load, batch=batch)
+    with _progress() as progress:
+        result = import_files(folder, paths, tags, _reading(rate, channels), progress)
+    workspace = _open(folder)
+    added = [_listed(workspace, one) for one in result.added]
+    _print(as_json, added, [f"Imported {len(added)} recordings."])
+
+
+@app.command("list")
+def list_(folder: Folder, as_json: Json = False) -> None:
+    """List the dataset's recordings."""
+    from analysis.tables import recordings_table
+
+    workspace = _open(folder)
+    found = workspace.recordings()
+    _print(as_json, [_listed(workspace, one) for one in found], [recordings_table(found).as_text()])
+
+
+@app.command()
+def train(folder: Folder, method: Method = "auto", seed: Seed = 0, as_json: Json = False) -> None:
+    """Train a model and make it the active one."""
+    from analysis.learning import training
+    from analysis.methods.recipe import Options
+
+    with _progress() as progress:
+        card = training.train(_open(folder), Options(method=method, seed=seed), progress)
+    lines = [f"Model {card.id} is now active.", *card.evaluation.in_words(), *card.remarks]
+    _print(as_json, card.model_dump(), lines)
+
+
+@app.command()
+def evaluate(
+    folder: Folder,
+    method: Method = "auto",
+    hold_out: Annotated[
+        Literal["recording", "batch", "load", "motor"] | None,
+        typer.Option(help="By default the strictest that leaves every class in training."),
+    ] = None,
+    snr: Annotated[float | None, typer.Option(metavar="DB", help="Add white noise.")] = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Score a method on recordings that it has not seen."""
+    from analysis.learning import training
+    from analysis.methods.recipe import Options
+    from analysis.tables import evaluation_tables
+
+    with _progress() as progress:
+        options = Options(method=method, seed=seed)
+        result = training.evaluate(_open(folder), options, hold_out, snr, progress)
+    tables = [table.as_text() for table in evaluation_tables(result)]
+    _print(as_json, result.model_dump(), [*result.in_words(), "", *tables])
+
+
+@app.command()
+def diagnose(
+    folder: Folder,
+    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...")] = None,
+    source: Annotated[str | None, typer.Option(help=SOURCE_HELP)] = None,
+    rate: Rate = None,
+    channels: Channels = None,
+    as_json: Json = False,
+) -> None:
+    """Diagnose files, or a live source."""
+    from acquisition.sources.spec import source_named
+    from analysis import diagnosis
+    from analysis.capture import analysis_seconds, capture_from
+    from analysis.learning.models import active_card
+
+    if bool(files) == bool(source):
+        raise BenchError("Give either files to diagnose or --source.")
+    workspace, options = _open(folder), _reading(rate, channels)
+    with _progress() as progress:
+        if source:
+            seconds = analysis_seconds(active_card(workspace))
+            signal = capture_from(source_named(source, options), seconds, progress)
+            verdicts = [diagnosis.diagnose(workspace, signal)]
+        else:
+            verdicts = diagnosis.diagnose_files(workspace, files or [], options, progress)
+    _print(
+        as_json,
+        [one.model_dump() for one in verdicts],
+        [f"{v.file or source}: {v.headline}" for v in verdicts],
+    )
+
+
+def _open_window(folder: Path | None, *, demo: bool) -> None:
+    from gui.display import require_display
+
+    require_display()
+    from gui.app import run_window
+
+    raise typer.Exit(run_window(folder, demo=demo))
+
+
+def _open(folder: Path) -> "Workspace":
+    from acquisition.workspace.folder import Workspace
+
+    workspace = Workspace(folder)
+    for notice in workspace.notices:
+        typer.echo(notice, err=True)
+    return workspace
+
+
+def _reading(rate: float | None, channels: str | None) -> "ReadOptions":
+    from acquisition.files.reading import ReadOptions, split_channels
+
+    return ReadOptions(rate, split_channels(channels))
+
+
+def _listed(workspace: "Workspace", recording: "Recording") -> dict[str, Any]:
+    path = str(workspace.path_of(recording.id))
+    return vars(recording) | {"path": path, "interrupted": bool(recording.interrupted)}
+
+
+def _print(as_json: bool, document: object, lines: list[str]) -> None:
+    typer.echo(json.dumps(document, indent=1, allow_nan=False) if as_json else "\n".join(lines))
+
+
+@contextmanager
+def _progress() -> Iterator[Progress]:
+    if not sys.stderr.isatty():
+        yield SILENT
+        return
+    from rich import console, progress
+
+    columns = (progress.BarColumn(), progress.TextColumn("{task.description}", markup=False))
+    with progress.Progress(*columns, console=console.Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=1)
+        yield Progress(
+            lambda share, text: bar.update(task, completed=share, description=text or None)
+        )
+
+
+def run() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A Windows pipe cannot encode every label.
+    try:
+        app(prog_name="motorbench")
+    except BenchError as error:
+        typer.echo(str(error), err=True)
+        sys.exit(2)
+
+
+if __name__ == "__main__":
+    run()

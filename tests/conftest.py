@@ -1,0 +1,89 @@
+import json
+import os
+import shutil
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+import main
+from acquisition.workspace.folder import Workspace
+from analysis.demo import fill_demo, mark_as_demo
+from tests.support.daq_stand_in import DaqStandIn
+
+settings.register_profile("quick", max_examples=25, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+
+DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+@pytest.fixture(scope="session")
+def data():
+    if not DATA.is_dir():
+        pytest.skip("needs the measured data in ../shared/data")
+    return DATA
+
+
+@pytest.fixture(autouse=True)
+def private_settings(tmp_path, monkeypatch):
+    """No test touches the settings or logs of the person who runs it."""
+    for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"):
+        monkeypatch.setenv(name, str(tmp_path / "home" / name))
+    for name in ("WIN_PD_OVERRIDE_LOCAL_APPDATA", "WIN_PD_OVERRIDE_APPDATA"):
+        monkeypatch.setenv(name, str(tmp_path / "home" / name))
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return Workspace(tmp_path / "bench", create=True)
+
+
+@pytest.fixture(scope="session")
+def demo_master(tmp_path_factory):
+    made = Workspace(tmp_path_factory.mktemp("master") / "Demo", create=True)
+    mark_as_demo(made)
+    fill_demo(made)
+    return made
+
+
+@pytest.fixture
+def demo(demo_master, tmp_path):
+    """A trained, simulated workspace of the test's own."""
+    return Workspace(shutil.copytree(demo_master.folder, tmp_path / "Demo"))
+
+
+@pytest.fixture
+def daq():
+    stand_in = DaqStandIn()
+    yield stand_in
+    stand_in.stop()
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out)
+
+    def refused(self, *words):
+        return self.code == 2 and not self.out and all(word in self.err for word in words)
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["motorbench", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main.run()
+        return Outcome(stop.value.code or 0, *capsys.readouterr())
+
+    return run

@@ -1,0 +1,46 @@
+import threading
+
+import pytest
+
+from acquisition.sources.simulator import Simulation
+from gui import theme
+from gui.bench import Bench
+from gui.jobs import Lanes
+from gui.preferences import Preferences
+from gui.window import Window
+from tests.support.driving import Driver
+
+
+@pytest.fixture(scope="session")
+def lanes(qapp):
+    theme.follow_system(qapp)
+    shared = Lanes()
+    yield shared
+    shared.close()
+
+
+@pytest.fixture
+def open_window(qtbot, lanes):
+    """Opens the real window. The simulator runs at 20 times real time."""
+    windows = []
+
+    def open_on(workspace, **preferences):
+        preferences.setdefault("simulation", Simulation(speed=20, seed=1))
+        windows.append(Window(Bench(workspace, Preferences(**preferences), lanes)))
+        driver = Driver(qtbot, windows[-1])
+        driver.show()
+        return driver
+
+    yield open_on
+    for window in windows:
+        window.close()
+        window.deleteLater()
+    assert not [thread for thread in threading.enumerate() if thread.name == "reader"]
+
+
+@pytest.fixture
+def running(open_window, demo):
+    """The window on the demo's dataset and model, with the simulator connected."""
+    user = open_window(demo, source="simulator", connected=True)
+    user.wait(lambda: user.bench.header)
+    return user

@@ -1,0 +1,209 @@
+"""A loopback NI gRPC Device Server, so that the real nidaqmx package runs without a driver.
+
+It holds only our assumptions about the hardware: see docs/wiring.md.
+"""
+
+import itertools
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+import grpc
+import numpy as np
+from nidaqmx._stubs import nidaqmx_pb2 as pb
+from nidaqmx._stubs import nidaqmx_pb2_grpc as pb_grpc
+
+VOLTAGE, CURRENT, NO_SUCH_PROPERTY = 10322, 10134, -200197
+MODULE, CARD = "cDAQ1Mod1", "Dev1"
+
+
+def balanced(channel, time_s):
+    return 4.0 * np.cos(2 * np.pi * (60 * time_s - channel / 3))
+
+
+def catalogue():
+    """Device attributes by their DAQmx numbers."""
+    module = {0x631: "NI 9246", 0x231E: f"{MODULE}/ai0:2", 0x22CA: False, 0x298F: True}
+    module |= {0x298E: 50_000 / 31, 0x298D: 50_000.0, 0x2991: [-30.0, 30.0], 0x2FD2: [CURRENT]}
+    card = {0x631: "USB-6210", 0x231E: f"{CARD}/ai0:7", 0x22CA: False, 0x298F: False}
+    card |= {0x298E: 0.1, 0x298D: 250_000.0, 0x2FD2: [VOLTAGE, CURRENT]}
+    card |= {0x2990: [-1.0, 1.0, -5.0, 5.0, -10.0, 10.0]}
+    return {"cDAQ1": {0x631: "cDAQ-9178", 0x231E: ""}, "Broken": {}, MODULE: module, CARD: card}
+
+
+@dataclass
+class Task:
+    channels: list = field(default_factory=list)
+    rate_hz: float = 0.0
+    buffer: int = 0
+    position: int = 0
+    started: float = 0.0
+
+    @property
+    def device(self):
+        return self.channels[0].physical_channel.split("/")[0]
+
+
+class DaqStandIn(pb_grpc.NiDAQmxServicer):
+    def __init__(self):
+        self.devices = catalogue()
+        self.signal = balanced
+        self.speed = float("inf")
+        self.timebase_hz = 50_000.0
+        self.convert_rate_hz = 1 / 25e-6
+        self.tasks, self.reads = {}, 0
+        self.faults = {}
+        """Call name to the error codes that its next calls raise; 0 lets a call pass."""
+        self._names = itertools.count()
+        self._server = grpc.server(ThreadPoolExecutor(4))
+        pb_grpc.add_NiDAQmxServicer_to_server(self, self._server)
+        self.address = f"127.0.0.1:{self._server.add_insecure_port('127.0.0.1:0')}"
+        self._server.start()
+
+    def stop(self):
+        self._server.stop(0).wait()
+
+    def _fail(self, context, code, reading=False):
+        extra = [("ni-samps-per-chan-read", "0")] if reading else []
+        context.set_trailing_metadata([("ni-error", str(code)), *extra])
+        context.abort(grpc.StatusCode.UNKNOWN, f"Stand-in error {code}")
+
+    def _next_fault(self, call):
+        return self.faults[call].pop(0) if self.faults.get(call) else 0
+
+    def _enter(self, call, request, context):
+        if code := self._next_fault(call):
+            self._fail(context, code)
+        return self.tasks[request.task.name]
+
+    def _attribute(self, request, context):
+        attributes = self.devices.get(request.device_name, {})
+        if request.attribute_raw not in attributes:
+            self._fail(context, NO_SUCH_PROPERTY if attributes else -88705)
+        return attributes[request.attribute_raw]
+
+    def GetSystemInfoAttributeUInt32(self, request, context):
+        return pb.GetSystemInfoAttributeUInt32Response(value=25)
+
+    def GetSystemInfoAttributeString(self, request, context):
+        return pb.GetSystemInfoAttributeStringResponse(value=", ".join(self.devices))
+
+    def GetDeviceAttributeString(self, request, context):
+        return pb.GetDeviceAttributeStringResponse(value=self._attribute(request, context))
+
+    def GetDeviceAttributeBool(self, request, context):
+        return pb.GetDeviceAttributeBoolResponse(value=self._attribute(request, context))
+
+    def GetDeviceAttributeDouble(self, request, context):
+        return pb.GetDeviceAttributeDoubleResponse(value=self._attribute(request, context))
+
+    def GetDeviceAttributeDoubleArray(self, request, context):
+        return pb.GetDeviceAttributeDoubleArrayResponse(value=self._attribute(request, context))
+
+    def GetDeviceAttributeInt32Array(self, request, context):
+        return pb.GetDeviceAttributeInt32ArrayResponse(value_raw=self._attribute(request, context))
+
+    def GetPhysicalChanAttributeInt32(self, request, context):
+        rse_nrse_diff, diff = 0b111, 0b100
+        on_card = request.physical_channel.startswith(CARD)
+        return pb.GetPhysicalChanAttributeInt32Response(
+            value_raw=rse_nrse_diff if on_card else diff
+        )
+
+    def CreateTask(self, request, context):
+        name = request.session_name or f"_unnamedTask<{next(self._names)}>"
+        self.tasks[name] = Task()
+        response = pb.CreateTaskResponse(new_session_initialized=True)
+        response.task.name = name
+        return response
+
+    def GetTaskAttributeString(self, request, context):
+        return pb.GetTaskAttributeStringResponse(value=request.task.name)
+
+    def _add_channel(self, request, context, ranges):
+        task = self._enter("CreateChannel", request, context)
+        device = self.devices[request.physical_channel.split("/")[0]]
+        if int(request.physical_channel.split("ai")[-1]) > int(device[0x231E][-1]):
+            self._fail(context, -200170)
+        if ranges not in device:
+            self._fail(context, -200431)
+        if request.max_val > max(device[ranges]):
+            self._fail(context, -200077)
+        task.channels.append(request)
+
+    def CreateAICurrentChan(self, request, context):
+        self._add_channel(request, context, 0x2991)
+        return pb.CreateAICurrentChanResponse()
+
+    def CreateAIVoltageChan(self, request, context):
+        self._add_channel(request, context, 0x2990)
+        return pb.CreateAIVoltageChanResponse()
+
+    def CfgSampClkTiming(self, request, context):
+        task = self._enter("CfgSampClkTiming", request, context)
+        task.rate_hz = request.rate
+        if task.device == MODULE:
+            divisor = np.clip(int(self.timebase_hz / request.rate), 1, 31)
+            task.rate_hz = self.timebase_hz / divisor
+        return pb.CfgSampClkTimingResponse()
+
+    def GetTimingAttributeDouble(self, request, context):
+        task = self.tasks[request.task.name]
+        if request.attribute_raw == 0x1344:
+            return pb.GetTimingAttributeDoubleResponse(value=task.rate_hz)
+        if task.device == MODULE or not self.convert_rate_hz:
+            self._fail(context, -200452)
+        return pb.GetTimingAttributeDoubleResponse(value=self.convert_rate_hz)
+
+    def SetBufferAttributeUInt32(self, request, context):
+        self.tasks[request.task.name].buffer = request.value
+        return pb.SetBufferAttributeUInt32Response()
+
+    def GetReadAttributeUInt32(self, request, context):
+        return pb.GetReadAttributeUInt32Response(value=len(self.tasks[request.task.name].channels))
+
+    def StartTask(self, request, context):
+        task = self._enter("StartTask", request, context)
+        task.position, task.started = 0, time.monotonic()
+        return pb.StartTaskResponse()
+
+    def StopTask(self, request, context):
+        self._enter("StopTask", request, context)
+        return pb.StopTaskResponse()
+
+    def ClearTask(self, request, context):
+        del self.tasks[request.task.name]
+        if code := self._next_fault("ClearTask"):
+            self._fail(context, code)
+        return pb.ClearTaskResponse()
+
+    def GetErrorString(self, request, context):
+        return pb.GetErrorStringResponse(error_string=f"Stand-in error {request.error_code}")
+
+    def ReadAnalogF64(self, request, context):
+        task, count = self.tasks[request.task.name], request.num_samps_per_chan
+        self.reads += 1
+        code = self._next_fault("ReadAnalogF64")
+        if code == -200284:
+            scrambled = np.full(count * len(task.channels), 999.0)
+            return pb.ReadAnalogF64Response(
+                status=code, read_array=scrambled, samps_per_chan_read=7
+            )
+        elapsed = time.monotonic() - task.started
+        if self.speed == 1 and elapsed * task.rate_hz - task.position > task.buffer:
+            code = -200279
+        if code:
+            self._fail(context, code, reading=True)
+        time_s = (task.position + np.arange(count)) / task.rate_hz
+        task.position += count
+        time.sleep(max(0, task.position / task.rate_hz / self.speed - elapsed))
+        skew_s = 0 if task.device == MODULE else 1 / (self.convert_rate_hz or 1e5)
+        rows = [
+            np.clip(
+                self.signal(int(channel.physical_channel[-1]), time_s + order * skew_s),
+                channel.min_val,
+                channel.max_val,
+            )
+            for order, channel in enumerate(task.channels)
+        ]
+        return pb.ReadAnalogF64Response(read_array=np.ravel(rows), samps_per_chan_read=count)

@@ -1,0 +1,35 @@
+import numpy as np
+
+from acquisition.signal import Signal
+from acquisition.sources.simulator import SimulatedMotor, Simulation
+from acquisition.workspace.records import Tags
+
+
+def motor(fault="healthy", seconds=6.0, seed=0, **state):
+    return SimulatedMotor(Simulation(fault=fault, seed=seed, **state)).take(seconds)
+
+
+def tone(frequency_hz=60.0, seconds=2.0, rate_hz=1000.0, peak=4.0):
+    time_s = np.arange(round(seconds * rate_hz)) / rate_hz
+    angles = 2 * np.pi * (frequency_hz * time_s - np.arange(3)[:, None] / 3)
+    return Signal(peak * np.cos(angles + 0.3), rate_hz)
+
+
+def write_csv(path, signal):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    np.savetxt(path, signal.samples.T, delimiter=",")
+    return path
+
+
+def add_takes(workspace, faults=("healthy", "stator-short"), takes=3, seconds=2.0, **state):
+    return [
+        workspace.add(motor(fault, seconds, seed=100 * kind + take, **state), Tags(label=fault))
+        for kind, fault in enumerate(faults)
+        for take in range(takes)
+    ]
+
+
+def snapshot(folder):
+    """Every file that holds the user's work."""
+    files = [path for path in folder.rglob("*") if path.is_file() and "cache" not in path.parts]
+    return {path: path.read_bytes() for path in files if path.suffix != ".lock"}
