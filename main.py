@@ -31,6 +31,7 @@ Channels = Annotated[
     str | None,
     typer.Option("--channels", metavar="A,B,C", help="The phases' columns, by name or number."),
 ]
+Flip = Annotated[str | None, typer.Option(metavar="PHASE", help="Correct a reversed sensor.")]
 Method = Annotated[str, typer.Option(help="auto, envelope-svc, hht-fcbf-pso or a variant.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**31, help="Seed for everything random.")]
 Motor = Annotated[str, typer.Option(help="Name of the motor.")]
@@ -56,11 +57,25 @@ def demo(folder: Annotated[Path | None, typer.Argument(metavar="[WORKSPACE]")] =
 @app.command()
 def devices(
     remote: Annotated[str, typer.Option(metavar="HOST", help="An NI gRPC Device Server.")] = "",
+    self_test: Annotated[
+        bool, typer.Option("--self-test", help="Check each; print a text to send us.")
+    ] = False,
+    unplug: Annotated[
+        bool,
+        typer.Option("--unplug", help="In the self-test, also ask for each cable to be pulled."),
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """List the NI devices that have analog inputs."""
     from acquisition.sources.ni.devices import find_devices
+    from acquisition.sources.ni.self_test import self_test_lines
 
+    if self_test:
+        report = []
+        for line in self_test_lines(remote, 20 if unplug else 0):
+            report.append(line)
+            typer.echo(line, err=as_json)
+        return _print(True, report, []) if as_json else None
     found = find_devices(remote)
     lines = [f"{device.title}: {', '.join(device.channels)}" for device in found]
     _print(as_json, [asdict(device) for device in found], lines or ["No NI device was found."])
@@ -74,6 +89,7 @@ def record(
     seconds: Annotated[float, typer.Option(help="Length of the take.")] = 30.0,
     rate: Rate = None,
     channels: Channels = None,
+    flip: Flip = None,
     motor: Motor = "",
     load: Load = "",
     batch: Batch = "",
@@ -88,7 +104,7 @@ def record(
     tags = Tags(label=label, motor=motor, load=load, batch=batch, operator=operator)
     with _progress() as progress:
         take = record_take(
-            folder, source_named(source, _reading(rate, channels)), tags, seconds, progress
+            folder, source_named(source, _reading(rate, channels, flip)), tags, seconds, progress
         )
     line = f"Recorded {take.seconds:g} s of '{take.label}' as {take.id}."
     _print(as_json, _listed(_open(folder), take), [line])
@@ -101,6 +117,7 @@ def import_(
     label: Annotated[str, typer.Option(help="The fault mode of all of them.")] = "",
     rate: Rate = None,
     channels: Channels = None,
+    flip: Flip = None,
     motor: Motor = "",
     load: Load = "",
     batch: Batch = "",
@@ -112,7 +129,7 @@ def import_(
 
     tags = Tags(label=label, motor=motor, load=load, batch=batch)
     with _progress() as progress:
-        result = import_files(folder, paths, tags, _reading(rate, channels), progress)
+        result = import_files(folder, paths, tags, _reading(rate, channels, flip), progress)
     workspace = _open(folder)
     added = [_listed(workspace, one) for one in result.added]
     _print(as_json, added, [f"Imported {len(added)} recordings."])
@@ -126,6 +143,22 @@ def list_(folder: Folder, as_json: Json = False) -> None:
     workspace = _open(folder)
     found = workspace.recordings()
     _print(as_json, [_listed(workspace, one) for one in found], [recordings_table(found).as_text()])
+
+
+@app.command()
+def inspect(
+    file: Path,
+    rate: Rate = None,
+    channels: Channels = None,
+    flip: Flip = None,
+    as_json: Json = False,
+) -> None:
+    """Run the signal check on a file."""
+    from acquisition.files.reading import read_signal
+    from acquisition.quality.inspection import in_words, inspect_signal
+
+    found = inspect_signal(read_signal(file, _reading(rate, channels, flip)))
+    _print(as_json, found, in_words(found))
 
 
 @app.command()
@@ -171,6 +204,7 @@ def diagnose(
     source: Annotated[str | None, typer.Option(help=SOURCE_HELP)] = None,
     rate: Rate = None,
     channels: Channels = None,
+    flip: Flip = None,
     as_json: Json = False,
 ) -> None:
     """Diagnose files, or a live source."""
@@ -181,7 +215,7 @@ def diagnose(
 
     if bool(files) == bool(source):
         raise BenchError("Give either files to diagnose or --source.")
-    workspace, options = _open(folder), _reading(rate, channels)
+    workspace, options = _open(folder), _reading(rate, channels, flip)
     with _progress() as progress:
         if source:
             seconds = analysis_seconds(active_card(workspace))
@@ -214,10 +248,10 @@ def _open(folder: Path) -> "Workspace":
     return workspace
 
 
-def _reading(rate: float | None, channels: str | None) -> "ReadOptions":
+def _reading(rate: float | None, channels: str | None, flip: str | None) -> "ReadOptions":
     from acquisition.files.reading import ReadOptions, split_channels
 
-    return ReadOptions(rate, split_channels(channels))
+    return ReadOptions(rate, split_channels(channels), split_channels((flip or "").upper()))
 
 
 def _listed(workspace: "Workspace", recording: "Recording") -> dict[str, Any]:

@@ -78,7 +78,7 @@ class Recorder:
                     if self._pending:
                         self._sync(whole)
                 finally:
-                    self._catalogue()
+                    self._catalogue(whole)
             except BenchError as failure:
                 self.error = error or failure
             finally:
@@ -107,15 +107,21 @@ class Recorder:
         with disk_errors("write the take"):
             if self._writer is None:
                 self._open.enter_context(self._workspace.claim(self._id))
-                self._writer = TakeWriter(self._workspace.path_of(self._id), self._tags)
+                self._writer = TakeWriter(
+                    self._workspace.path_of(self._id), self._header, self._tags
+                )
             gaps, overloads = tuple(self._gaps), tuple(self._overloads)
             part = replace(self._header, samples=samples, gaps=gaps, overloads=overloads)
             self._writer.append(part, whole=whole)
         self._synced = self._count
 
-    def _catalogue(self) -> None:
+    def _catalogue(self, whole: bool) -> None:
         with self._open:
             if self._writer:
                 with suppress(OSError):  # A full disk: what was synced is still there.
                     self._writer.close()
-                self.recording = self._workspace.adopt(self._id)
+                if self._synced == self._count:
+                    row = replace(self._writer.row(), interrupted=not whole)
+                    [self.recording] = self._workspace.enter([row])
+                else:  # A write failed, so only the file knows how far it got.
+                    self.recording = self._workspace.adopt(self._id)

@@ -25,6 +25,21 @@ class Overload(NamedTuple):
     end: int
 
 
+class Digest:
+    """A signal's fingerprint, which does not depend on the pieces that it is fed in."""
+
+    def __init__(self, rate_hz: float, channels: int) -> None:
+        self._hashes = [hashlib.sha256(f"{rate_hz:.6g}".encode()) for _ in range(channels)]
+
+    def add(self, samples: Floats) -> "Digest":
+        for running, channel in zip(self._hashes, samples, strict=True):
+            running.update(np.ascontiguousarray(channel).data)
+        return self
+
+    def text(self) -> str:
+        return hashlib.sha256(b"".join(one.digest() for one in self._hashes)).hexdigest()[:32]
+
+
 @dataclass(frozen=True, eq=False)
 class Signal:
     """`samples` is (channels, time). A gap at n means that signal is missing before sample n."""
@@ -37,6 +52,8 @@ class Signal:
     device: str = ""
     ratios: tuple[float, ...] = ()
     """Sensor ratio already applied to each channel; negative where the polarity was flipped."""
+    full_scale: float = 0.0
+    """The largest value that the inputs could have measured; 0 where it is not known."""
     gaps: tuple[int, ...] = ()
     overloads: tuple[Overload, ...] = ()
     notes: tuple[str, ...] = ()
@@ -60,10 +77,7 @@ class Signal:
 
     def digest(self) -> str:
         """Equal for equal samples at an equal rate."""
-        digest = hashlib.sha256(f"{self.rate_hz:.6g} {self.samples.shape}".encode())
-        for channel in self.samples:
-            digest.update(np.ascontiguousarray(channel).data)
-        return digest.hexdigest()[:32]
+        return Digest(self.rate_hz, len(self.samples)).add(self.samples).text()
 
     def cut(self, start: int, end: int) -> "Signal":
         """Samples `start` to `end`, without copying."""

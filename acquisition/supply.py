@@ -56,3 +56,14 @@ def sequence_components(three: Complexes) -> tuple[Complexes, Complexes]:
     """Positive and negative sequence of phasors (3, ...), taking the rotation as A-B-C."""
     a, b, c = three
     return (a + _TURN * b + _TURN**2 * c) / 3, (a + _TURN**2 * b + _TURN * c) / 3
+
+
+def is_reversed_rotation(three: Complexes) -> bool:
+    """Whether the phases of phasors (3, ...) follow each other as A-C-B, which is no fault."""
+    positive, negative = sequence_components(three)
+    return bool(np.abs(negative).sum() > np.abs(positive).sum())
+
+
+def with_and_against(three: Complexes) -> tuple[Complexes, Complexes]:
+    """The sequence that turns with the motor and the one against it, whatever the rotation."""
+    return sequence_components(three[[0, 2, 1]] if is_reversed_rotation(three) else three)

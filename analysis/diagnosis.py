@@ -6,6 +6,7 @@ from pathlib import Path
 from acquisition.errors import BenchError
 from acquisition.files.reading import ReadOptions, read_signal
 from acquisition.progress import SILENT, Progress
+from acquisition.quality.check import check_signal
 from acquisition.signal import Signal
 from acquisition.workspace.folder import Workspace
 from analysis.learning.models import active_model
@@ -15,6 +16,12 @@ from analysis.verdict import Verdict
 
 def diagnose(workspace: Workspace, signal: Signal, progress: Progress = SILENT) -> Verdict:
     model = active_model(workspace, progress)
+    check = check_signal(signal)
+    if check.blocking:
+        reasons = [problem.message for problem in check.blocking]
+        return Verdict(
+            status="cannot-assess", basis="model" if model else "physics", reasons=reasons
+        )
     if model is None:
         raise BenchError("There is no model yet. Record at least two fault modes, then train.")
     [guess] = model.classifier.guess([features_of(signal, model.card.recipe)])

@@ -1,11 +1,13 @@
 """One way in for every file: import, diagnose and replay all read through here."""
 
 from dataclasses import dataclass, replace
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
 
 from acquisition.errors import BenchError
+from acquisition.quality.check import flipped
 from acquisition.signal import Signal
 from acquisition.workspace.take_file import read_take
 
@@ -16,6 +18,8 @@ class ReadOptions:
 
     rate_hz: float | None = None
     channels: tuple[str, ...] = ()
+    flip: tuple[str, ...] = ()
+    """Phases whose sensors were reversed."""
 
 
 def split_channels(text: str | None) -> tuple[str, ...]:
@@ -23,6 +27,10 @@ def split_channels(text: str | None) -> tuple[str, ...]:
 
 
 def read_signal(path: Path, options: ReadOptions) -> Signal:
+    return reduce(flipped, options.flip, _read(path, options))
+
+
+def _read(path: Path, options: ReadOptions) -> Signal:
     if not path.is_file():
         raise BenchError(f"There is no file {path}. Check the path.")
     if path.suffix.lower() == ".tdms":
@@ -49,6 +57,10 @@ def read_signal(path: Path, options: ReadOptions) -> Signal:
     if not rate_hz or not rate_hz > 0:
         raise BenchError(f"{path.name} does not state its sample rate. Give it with --rate.")
     signal = Signal(np.stack([columns[name] for name in chosen]), float(rate_hz))
-    if not signal.length or not np.isfinite(signal.samples).all():
+    if not signal.length or any(
+        numbers[i].is_null()[headed:].any()
+        for i, n in zip(numbers.columns, names, strict=True)
+        if n in chosen
+    ):
         raise BenchError(f"{path.name} has cells that are not numbers. Repair the file.")
     return replace(signal, channels=chosen)

@@ -32,9 +32,14 @@ def source_named(spec: str, options: ReadOptions) -> Source:
         shared = {
             key: settings.pop(key) for key in ("range", "terminal", "ratio") if key in settings
         }
-        channels = options.channels or (("ai0", "ai1", "ai2") if shared else ())
+        channels = options.channels or (("ai0", "ai1", "ai2") if shared or options.flip else ())
         inputs = [
-            {"phase": phase, "channel": f"{name}/{channel.rpartition('/')[2]}", **shared}
+            {
+                "phase": phase,
+                "channel": f"{name}/{channel.rpartition('/')[2]}",
+                "inverted": phase in options.flip,
+                **shared,
+            }
             for phase, channel in zip("ABC", channels, strict=False)
         ]
         return NiSource(_validated(NiSettings, settings | {"device": name, "inputs": inputs}, spec))

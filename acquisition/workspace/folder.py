@@ -78,10 +78,9 @@ class Workspace:
 
     def add(self, signal: Signal, tags: Tags) -> Recording:
         """Store a signal that is already in memory."""
-        recording = describe(new_id(), signal, tags)
-        with disk_errors("save the recording"), self.claim(recording.id):
-            write_take(self.path_of(recording.id), signal, tags, recording.started)
-            return self.enter([recording])[0]
+        one = new_id()
+        with disk_errors("save the recording"), self.claim(one):
+            return self.enter([write_take(self.path_of(one), signal, tags)])[0]
 
     def enter(self, recordings: Sequence[Recording]) -> list[Recording]:
         """Catalogue takes whose files are in place."""

@@ -3,14 +3,14 @@
 import json
 import os
 from contextlib import closing
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from acquisition.errors import BenchError
-from acquisition.signal import Overload, Signal
+from acquisition.signal import Digest, Overload, Signal
 from acquisition.workspace.records import Recording, Tags, now
 
 GROUP = "Currents"
@@ -20,13 +20,15 @@ _TAGS = [field.name for field in fields(Tags)]
 class TakeWriter:
     """Each `append` is one TDMS segment, on the disk when it returns."""
 
-    def __init__(self, path: Path, tags: Tags, started: str = "") -> None:
+    def __init__(self, path: Path, header: Signal, tags: Tags) -> None:
         from nptdms import TdmsWriter
 
         self._file = path.open("xb")
         self._writer = TdmsWriter(self._file)
         self._writer.open()
-        self._tags, self._started = tags, started or now()
+        self._tags, self._started = tags, now()
+        self._row = describe(path.stem, header.cut(0, 0), tags, self._started)
+        self._digest, self._length = Digest(header.rate_hz, len(header.channels)), 0
         self._written: dict[str, Any] = {}
 
     def append(self, part: Signal, *, whole: bool) -> None:
@@ -46,6 +48,7 @@ class TakeWriter:
             "origin": part.origin,
             "device": part.device,
             "sensor_ratios": json.dumps(part.ratios),
+            "full_scale": float(part.full_scale),
             "gaps": json.dumps(part.gaps),
             "overloads": json.dumps(part.overloads),
         }
@@ -60,14 +63,21 @@ class TakeWriter:
         self._written = root
         self._file.flush()
         os.fsync(self._file.fileno())
+        self._digest.add(part.samples)
+        self._length += part.length
+
+    def row(self) -> Recording:
+        """The catalogue row for what has been appended."""
+        return replace(self._row, samples=self._length, digest=self._digest.text())
 
     def close(self) -> None:
         self._file.close()
 
 
-def write_take(path: Path, signal: Signal, tags: Tags, started: str = "") -> None:
-    with closing(TakeWriter(path, tags, started)) as writer:
+def write_take(path: Path, signal: Signal, tags: Tags) -> Recording:
+    with closing(TakeWriter(path, signal, tags)) as writer:
         writer.append(signal, whole=True)
+        return writer.row()
 
 
 def read_take(path: Path) -> tuple[Signal, dict[str, Any]]:
@@ -88,6 +98,7 @@ def read_take(path: Path) -> tuple[Signal, dict[str, Any]]:
             origin=root["origin"],
             device=root["device"],
             ratios=tuple(json.loads(root["sensor_ratios"])),
+            full_scale=float(root["full_scale"]),
             gaps=tuple(json.loads(root["gaps"])),
             overloads=tuple(Overload(*one) for one in json.loads(root["overloads"])),
         )

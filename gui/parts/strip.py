@@ -4,9 +4,8 @@ from PySide6.QtWidgets import QFrame
 
 from acquisition.signal import PHASES
 from acquisition.sources.simulator import FAULTS, SimulatedMotor, fault_label
-from acquisition.supply import supply_hz
 from gui.bench import Bench
-from gui.parts.basics import Text, Tone, choice, number, row, select, tip
+from gui.parts.basics import MARKS, Text, Tone, choice, number, row, select, tip
 from gui.theme import PHASE_COLOURS
 
 _BADGES: dict[str, tuple[str, Tone]] = {
@@ -23,18 +22,26 @@ class StatusStrip(QFrame):
         self.setObjectName("strip")
         self._bench = bench
         self.badge = Text(role="badge", wrap=False)
+        self.state = Text(role="badge", wrap=False)
         self.rate, self.supply = (Text(role="reading", wrap=False) for _ in range(2))
         self.currents = {phase: Text(role="reading", wrap=False) for phase in PHASES}
         for phase, text in self.currents.items():
             text.setStyleSheet(f"border-left: 5px solid {PHASE_COLOURS[phase]}; padding-left: 2px")
-            text.setFixedWidth(112)
+            text.setMinimumWidth(100)
             text.setToolTip(f"RMS current of phase {phase}")
-        layout = row(self.badge, self.rate, *self.currents.values(), self.supply, None, spacing=14)
+        layout = row(
+            self.badge,
+            self.rate,
+            *self.currents.values(),
+            self.supply,
+            None,
+            self.state,
+            spacing=14,
+        )
         layout.setContentsMargins(16, 7, 16, 7)
         self.setLayout(layout)
-        self._ticks = 0
         bench.source_changed.connect(self._show_source)
-        bench.ticked.connect(self._show_readings)
+        bench.checked.connect(self._show_readings)
         self._show_source()
 
     def _show_source(self) -> None:
@@ -48,15 +55,27 @@ class StatusStrip(QFrame):
         self.supply.setText("Supply – Hz")
         for phase, reading in self.currents.items():
             reading.setText(f"{phase}  –")
+        self._show_check()
 
     def _show_readings(self) -> None:
-        self._ticks += 1
-        if self._ticks % 4 or not (signal := self._bench.latest(1.0)):
+        self._show_check()
+        if not (signal := self._bench.latest(1.0)):
             return
         for phase, rms in zip(signal.phases, signal.rms(), strict=True):
             self.currents[phase].setText(f"{phase}  {rms:#.3g} {signal.unit}")
-        frequency_hz = supply_hz(signal.samples, signal.rate_hz)
-        self.supply.setText(f"Supply {frequency_hz:.2f} Hz" if frequency_hz else "Supply – Hz")
+        steady = self._bench.check.longest if self._bench.check else None
+        self.supply.setText(f"Supply {steady.supply_hz:.2f} Hz" if steady else "Supply – Hz")
+
+    def _show_check(self) -> None:
+        check, error = self._bench.check, self._bench.source_error
+        problem = check.problems[0] if check and check.problems else None
+        self.state.setVisible(bool(check or error))
+        self.state.set_tone("bad" if problem or error else "good")
+        trouble = problem.title if problem else "No connection"
+        self.state.setText(
+            MARKS["bad"] + trouble if problem or error else MARKS["good"] + "Signal good"
+        )
+        self.state.setToolTip(tip(problem.message if problem else error))
 
 
 class SimulatorBar(QFrame):

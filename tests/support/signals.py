@@ -33,3 +33,7 @@ def snapshot(folder):
     """Every file that holds the user's work."""
     files = [path for path in folder.rglob("*") if path.is_file() and "cache" not in path.parts]
     return {path: path.read_bytes() for path in files if path.suffix != ".lock"}
+
+
+def joined(*signals):
+    return Signal(np.hstack([one.samples for one in signals]), signals[0].rate_hz)

@@ -28,6 +28,10 @@ class Device:
     simulated: bool
 
     @property
+    def widest_range(self) -> float:
+        return self.ranges[-1] if self.ranges else 10.0
+
+    @property
     def title(self) -> str:
         return f"{self.name} ({self.product}{', SIMULATED in NI MAX' if self.simulated else ''})"
 

@@ -32,14 +32,13 @@ class NiSource(Source):
     def open(self) -> Signal:
         device = self._find_device()
         inputs = _checked_inputs(self.settings, device)
-        widest = device.ranges[-1] if device.ranges else 10.0
-        self._limits = np.array([one.range or widest for one in inputs])
+        self._limits = np.array([one.range or device.widest_range for one in inputs])
         self._gains = np.array([[one.gain] for one in inputs])
         self._driver = Driver(self.settings.remote)
         with plain_errors():
             self._task = self._driver.task()
             for one, limit in zip(inputs, self._limits, strict=True):
-                _add_channel(self._task, device, one, float(limit))
+                add_channel(self._task, device, one, float(limit))
             self._set_timing(device, len(inputs))
             self._start()
         unknown_skew = len(inputs) > 1 and not device.simultaneous and not self.convert_rate_hz
@@ -57,6 +56,7 @@ class NiSource(Source):
                 for one, limit in zip(inputs, self._limits, strict=True)
             ),
             ratios=tuple(one.gain for one in inputs),
+            full_scale=float((self._limits * np.abs(self._gains[:, 0])).min()),
             notes=(skew_note,) if unknown_skew else (),
         )
 
@@ -156,13 +156,17 @@ def _rate_to_ask(wanted_hz: float, device: Device, channels: int) -> float:
     return wanted_hz * min(multiple, math.floor(min(top_hz, 100_000) / wanted_hz))
 
 
-def _add_channel(task: Any, device: Device, one: PhaseInput, limit: float) -> None:
+def add_channel(
+    task: Any, device: Device, one: PhaseInput, limit: float, shunt: str = "INTERNAL"
+) -> None:
     from nidaqmx.constants import CurrentShuntResistorLocation, TerminalConfiguration
 
     if device.unit == "A":
-        shunt = CurrentShuntResistorLocation.INTERNAL
         task.ai_channels.add_ai_current_chan(
-            one.channel, min_val=-limit, max_val=limit, shunt_resistor_loc=shunt
+            one.channel,
+            min_val=-limit,
+            max_val=limit,
+            shunt_resistor_loc=CurrentShuntResistorLocation[shunt],
         )
         return
     terminal: str = one.terminal

@@ -1,5 +1,6 @@
 """Choosing an NI device and saying how each phase is wired to it."""
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
 from acquisition.errors import BenchError
@@ -109,6 +110,10 @@ class NiForm(QWidget):
         top = row(Text("Device"), (self.device, 1), self.search_button)
         self.setLayout(column(top, self.search_bar, self._wiring, self.more))
 
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.search_bar.job is None:
+            self.search()
+
     def search(self) -> None:
         job = self._bench.lanes.views.start(find_devices, self.remote.text().strip())
         self.search_bar.watch(job, "Searching for NI devices", self._list)
@@ -126,6 +131,15 @@ class NiForm(QWidget):
         return NiSettings(
             device=device.name, inputs=inputs, rate_hz=self.rate.value(), remote=remote
         )
+
+    def show_flipped(self, settings: NiSettings, phase: str) -> NiSettings:
+        inputs = tuple(
+            one.model_copy(update={"inverted": one.inverted != (one.phase == phase)})
+            for one in settings.inputs
+        )
+        self._saved = settings.model_copy(update={"inputs": inputs})
+        self._offer()
+        return self._saved
 
     def _grid(self) -> QGridLayout:
         grid = QGridLayout()

@@ -6,7 +6,7 @@ from analysis.scope import Scope
 from gui.bench import Bench
 from gui.pages.page import Page
 from gui.pages.setup.source_panel import SourcePanel
-from gui.parts.basics import card, column, row
+from gui.parts.basics import Banner, button, card, column, row
 from gui.plots.signals import PhasePlot, phase_key, steady_limit
 
 SPAN_S = 0.06
@@ -20,7 +20,12 @@ class SetupPage(Page):
         self.plot.setMinimumHeight(170)
         self._limit = 1.0
         left = column(card("Source", self.source), None)
-        right = card("Signal", (self.plot, 1), phase_key())
+        self.check = Banner()
+        self.flip_button = button("", self._flip, "primary")
+        right = card(
+            "Signal check", self.check, row(self.flip_button, None), (self.plot, 1), phase_key()
+        )
+        bench.checked.connect(self._show_check)
         self.arrange((row((left, 6), (right, 5), spacing=12), 1))
         bench.source_changed.connect(self._show_source)
         bench.ticked.connect(self._draw)
@@ -32,8 +37,32 @@ class SetupPage(Page):
             if self.bench.header
             else "Choose where the current comes from, then press Connect."
         )
+        self._show_check()
         self.plot.draw((), None)
         self.plot.frame((0, SPAN_S), (-self._limit, self._limit))
+
+    def _reversed_phase(self) -> str | None:
+        problems = self.bench.check.problems if self.bench.check else []
+        return next((one.phase for one in problems if one.code == "reversed-sensor"), None)
+
+    def _flip(self) -> None:
+        if phase := self._reversed_phase():
+            self.source.flip(phase)
+
+    def _show_check(self) -> None:
+        check, stream = self.bench.check, self.bench.stream
+        self.flip_button.setVisible(self._reversed_phase() is not None)
+        self.flip_button.setText(f"Flip phase {self._reversed_phase()}")
+        if not check or not stream:
+            self.check.say("Checking…" if self.bench.header else "The check starts once connected.")
+        elif check.problems:
+            self.check.fail("\n".join(problem.message for problem in check.problems))
+        else:
+            rotation = [f"Rotation {check.rotation}."] if check.rotation else []
+            earlier = [f"Earlier: {stream.notice}"] if stream.notice else []
+            self.check.say(
+                " ".join(["The signal is good.", *rotation, *check.notes, *earlier]), "good"
+            )
 
     def _draw(self) -> None:
         if self.isVisible() and (signal := self.bench.latest(0.5)):

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QButtonGroup, QLineEdit, QWidget
 
 from acquisition.errors import BenchError
 from acquisition.files.reading import ReadOptions, read_signal, split_channels
+from acquisition.quality.check import flipped
 from acquisition.sources.ni.source import NiSource
 from acquisition.sources.replay import ReplaySource
 from acquisition.sources.simulator import SimulatedMotor
@@ -59,6 +60,17 @@ class SourcePanel(QWidget):
             self._preferences.save()
         except BenchError as error:
             self.bar.banner.fail(str(error))
+
+    def flip(self, phase: str) -> None:
+        """Correct a reversed sensor. Every take from now on records the flip."""
+        source = self._bench.stream.source if self._bench.stream else None
+        if isinstance(source, NiSource):
+            self._preferences.ni = self.ni.show_flipped(source.settings, phase)
+            self._preferences.save()
+            self._bench.connect_source(NiSource(self._preferences.ni))
+        elif source and source.replayed:
+            name = Path(self._preferences.replay_file).name
+            self._bench.connect_source(ReplaySource(flipped(source.replayed, phase), name))
 
     def _disconnect(self) -> None:
         self._preferences.connected = False
@@ -130,7 +142,10 @@ class SourcePanel(QWidget):
         if bench.stream and self.bar.job:
             self.bar.job.cancel()
         self.connect_button.setText("Apply and reconnect" if bench.stream else "Connect")
-        allow(self.disconnect_button, "" if bench.stream else "Nothing is connected.")
+        allow(
+            self.disconnect_button,
+            "" if bench.stream or bench.source_error else "Nothing is connected.",
+        )
         if bench.header:
             self.bar.banner.say(
                 " ".join([f"Connected: {bench.header.device}.", *bench.header.notes])

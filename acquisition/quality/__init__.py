@@ -1,0 +1,1 @@
+"""Whether a signal is fit to be judged, and which parts of it are steady."""

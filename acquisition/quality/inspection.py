@@ -1,0 +1,41 @@
+"""What `inspect` says about a file."""
+
+from typing import Any
+
+import numpy as np
+
+from acquisition.quality.check import check_signal
+from acquisition.signal import Signal
+
+
+def inspect_signal(signal: Signal) -> dict[str, Any]:
+    check = check_signal(signal)
+    finite = [values[np.isfinite(values)] for values in signal.samples]
+    return {
+        "rate_hz": signal.rate_hz,
+        "samples": signal.length,
+        "unit": signal.unit,
+        "channels": [
+            {"name": name, "rms": float(np.sqrt(np.mean(values**2))) if len(values) else None}
+            for name, values in zip(signal.channels, finite, strict=True)
+        ],
+        "supply_hz": check.longest.supply_hz if check.longest else None,
+        "rotation": check.rotation,
+        "problems": [vars(problem) for problem in check.problems],
+        "steady": [vars(stretch) for stretch in check.steady],
+        "notes": [*signal.notes, *check.notes],
+    }
+
+
+def in_words(found: dict[str, Any]) -> list[str]:
+    lines = [f"{found['samples']} samples at {found['rate_hz']:.7g} S/s"]
+    for channel in found["channels"]:
+        lines.append(f"{channel['name']}: {channel['rms'] or 0:.4g} {found['unit']} RMS")
+    if found["supply_hz"]:
+        rotation = f", rotation {found['rotation']}" if found["rotation"] else ""
+        lines.append(f"Supply {found['supply_hz']:.2f} Hz{rotation}")
+    for one in found["steady"]:
+        unbalance = "" if one["unbalance"] is None else f", unbalance {one['unbalance']:.1%}"
+        lines.append(f"Steady from {one['start_s']:.2f} to {one['end_s']:.2f} s{unbalance}")
+    problems = [f"Problem: {problem['message']}" for problem in found["problems"]]
+    return lines + (problems or ["No problem found."]) + list(found["notes"])

@@ -1,0 +1,15 @@
+import importlib
+import subprocess
+import sys
+
+NAMES = ["live"]
+
+if __name__ == "__main__":
+    wanted = sys.argv[1:] or NAMES
+    if unknown := set(wanted) - set(NAMES):
+        sys.exit(f"Unknown: {', '.join(unknown)}. Choose from: {', '.join(NAMES)}.")
+    if len(wanted) == 1:
+        importlib.import_module(f"tests.benchmarks.{wanted[0]}").run()
+    else:  # A process for each, so that none warms up or weighs on another.
+        for name in wanted:
+            subprocess.run([sys.executable, "-m", "tests.benchmarks", name], check=True)

@@ -1,0 +1,111 @@
+"""Clocks, memory and a real window for the benchmarks."""
+
+import os
+import statistics
+import tempfile
+import threading
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+from analysis.tables import Table
+
+DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
+
+
+def show(title, header, rows):
+    print(Table(title, header, [[str(cell) for cell in row] for row in rows]).as_text(), flush=True)
+
+
+def seconds(work):
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def side_by_side(*works, repeats=5):
+    """Median seconds of each, taking turns, after one run that is not counted."""
+    rounds = [[seconds(work) for work in works] for _ in range(repeats + 1)]
+    return [statistics.median(own) for own in zip(*rounds[1:], strict=True)]
+
+
+@contextmanager
+def scratch():
+    with tempfile.TemporaryDirectory() as name:
+        yield Path(name)
+
+
+class PeakMemory:
+    """Resident MB of a process and its children, sampled while the block runs."""
+
+    def __init__(self, pid=None):
+        self._process, self._stop = psutil.Process(pid), threading.Event()
+        self.start = self.peak = self._now()
+
+    def _now(self):
+        with suppress(psutil.Error):
+            family = [self._process, *self._process.children(recursive=True)]
+            return sum(one.memory_info().rss for one in family) / 1e6
+        return 0
+
+    def _watch(self):
+        while not self._stop.wait(0.05):
+            self.peak = max(self.peak, self._now())
+
+    def __enter__(self):
+        self._thread = threading.Thread(target=self._watch)
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_):
+        self._stop.set()
+        self._thread.join()
+
+
+def application():
+    if not os.environ.get("DISPLAY") and os.name == "posix":
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    from PySide6.QtWidgets import QApplication
+
+    from gui import theme
+
+    if not QApplication.instance():
+        theme.follow_system(QApplication([]))
+    return QApplication.instance()
+
+
+def spin(until, limit_s=900):
+    """Run the event loop for a number of seconds, or until a condition holds."""
+    from PySide6.QtCore import QEventLoop, QTimer
+
+    deadline = time.monotonic() + (limit_s if callable(until) else until)
+    loop, timer = QEventLoop(), QTimer(interval=5)
+    timer.timeout.connect(
+        lambda: (time.monotonic() > deadline or (callable(until) and until())) and loop.quit()
+    )
+    timer.start()
+    loop.exec()
+    timer.stop()
+    assert not callable(until) or time.monotonic() <= deadline, "timed out"
+
+
+@contextmanager
+def window_on(workspace, **preferences):
+    application()
+    from gui.bench import Bench
+    from gui.jobs import Lanes
+    from gui.preferences import Preferences
+    from gui.window import Window
+
+    lanes = Lanes()
+    window = Window(Bench(workspace, Preferences(passing=True, **preferences), lanes))
+    window.resize(1366, 700)
+    window.show()
+    try:
+        yield window
+    finally:
+        window.close()
+        window.deleteLater()
+        lanes.close()
