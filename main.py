@@ -34,6 +34,12 @@ Channels = Annotated[
 Flip = Annotated[str | None, typer.Option(metavar="PHASE", help="Correct a reversed sensor.")]
 Method = Annotated[str, typer.Option(help="auto, envelope-svc, hht-fcbf-pso or a variant.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**31, help="Seed for everything random.")]
+HoldOut = Annotated[
+    Literal["recording", "batch", "load", "motor"] | None,
+    typer.Option(help="By default the strictest that leaves every class in training."),
+]
+AllPhases = Annotated[bool, typer.Option("--all-phases", help="HHT on every phase, not the first.")]
+Sifter = Annotated[Literal["emd", "eemd", "ceemdan"], typer.Option(help="How HHT finds its IMFs.")]
 Motor = Annotated[str, typer.Option(help="Name of the motor.")]
 Load = Annotated[str, typer.Option(help="Its load, such as 75%.")]
 Batch = Annotated[str, typer.Option(help="Names the takes made in one sitting.")]
@@ -162,13 +168,24 @@ def inspect(
 
 
 @app.command()
-def train(folder: Folder, method: Method = "auto", seed: Seed = 0, as_json: Json = False) -> None:
+def train(
+    folder: Folder,
+    method: Method = "auto",
+    seed: Seed = 0,
+    all_phases: AllPhases = False,
+    decomposition: Sifter = "emd",
+    as_json: Json = False,
+) -> None:
     """Train a model and make it the active one."""
     from analysis.learning import training
     from analysis.methods.recipe import Options
 
     with _progress() as progress:
-        card = training.train(_open(folder), Options(method=method, seed=seed), progress)
+        card = training.train(
+            _open(folder),
+            Options(method=method, seed=seed, all_phases=all_phases, decomposition=decomposition),
+            progress,
+        )
     lines = [f"Model {card.id} is now active.", *card.evaluation.in_words(), *card.remarks]
     _print(as_json, card.model_dump(), lines)
 
@@ -177,12 +194,11 @@ def train(folder: Folder, method: Method = "auto", seed: Seed = 0, as_json: Json
 def evaluate(
     folder: Folder,
     method: Method = "auto",
-    hold_out: Annotated[
-        Literal["recording", "batch", "load", "motor"] | None,
-        typer.Option(help="By default the strictest that leaves every class in training."),
-    ] = None,
+    hold_out: HoldOut = None,
     snr: Annotated[float | None, typer.Option(metavar="DB", help="Add white noise.")] = None,
     seed: Seed = 0,
+    all_phases: AllPhases = False,
+    decomposition: Sifter = "emd",
     as_json: Json = False,
 ) -> None:
     """Score a method on recordings that it has not seen."""
@@ -191,10 +207,37 @@ def evaluate(
     from analysis.tables import evaluation_tables
 
     with _progress() as progress:
-        options = Options(method=method, seed=seed)
+        options = Options(
+            method=method, seed=seed, all_phases=all_phases, decomposition=decomposition
+        )
         result = training.evaluate(_open(folder), options, hold_out, snr, progress)
     tables = [table.as_text() for table in evaluation_tables(result)]
     _print(as_json, result.model_dump(), [*result.in_words(), "", *tables])
+
+
+@app.command()
+def compare(
+    folder: Folder,
+    methods: Annotated[
+        list[str] | None, typer.Option("--method", help="Only this one; repeatable.")
+    ] = None,
+    repeats: Annotated[int, typer.Option(min=0, help="Of the noise study; 0 leaves it out.")] = 10,
+    hold_out: HoldOut = None,
+    seed: Seed = 0,
+    all_phases: AllPhases = False,
+    decomposition: Sifter = "emd",
+    as_json: Json = False,
+) -> None:
+    """Print the papers' tables for this dataset."""
+    from analysis.methods.recipe import Options
+    from analysis.studies.comparison import paper_studies
+    from analysis.studies.paper_tables import all_tables
+
+    options = Options(seed=seed, all_phases=all_phases, decomposition=decomposition)
+    with _progress() as progress:
+        studies = paper_studies(_open(folder), options, methods or (), repeats, hold_out, progress)
+    document = {name: study.model_dump() for name, study in studies.items()}
+    _print(as_json, document, [table.as_text() for table in all_tables(studies)])
 
 
 @app.command()

@@ -131,8 +131,8 @@ class Lanes:
     """Separate lanes, so that a verdict never waits for training."""
 
     def __init__(self) -> None:
-        self.verdicts, self.views, self.long = Lane(), Lane(), Lane()
-        self.all = (self.verdicts, self.views, self.long)
+        self.all = (Lane(), Lane(), Lane(), Lane())
+        self.verdicts, self.views, self.long, self.compiling = self.all
 
     def close(self) -> None:
         for lane in self.all:

@@ -15,6 +15,7 @@ from acquisition.progress import SILENT, Progress
 from acquisition.workspace.folder import Workspace, write_whole
 from acquisition.workspace.records import Recording, new_id, now
 from analysis.learning.dataset import FEATURES_VERSION, examples_of
+from analysis.learning.safe_loading import load_classifier
 from analysis.learning.scores import Evaluation
 from analysis.methods.base import Classifier
 from analysis.methods.lookup import feature_names, new_classifier
@@ -22,10 +23,6 @@ from analysis.methods.recipe import Recipe
 
 CARD, PIPELINE = "card.json", "pipeline.skops"
 _ACTIVE = "active model"
-_TRUSTED = [
-    "analysis.methods.envelope_vote.CorrelationFilter",
-    "analysis.methods.envelope_vote.WindowVote",
-]
 
 Used = tuple[str, str, float, float | None]
 """A training recording as it was used: id, label, and the trim's start and end in seconds."""
@@ -132,9 +129,7 @@ def _parsed_card(path: Path, modified: int) -> Card:
 
 @lru_cache(maxsize=2)
 def _load_classifier(path: Path, modified: int) -> Classifier:
-    import skops.io
-
-    classifier: Classifier = skops.io.load(path, trusted=_TRUSTED)
+    classifier: Classifier = load_classifier(path)
     return classifier
 
 

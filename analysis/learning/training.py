@@ -1,12 +1,14 @@
 """Scoring a method on held-out recordings, and training the workspace's model."""
 
+from collections.abc import Callable
+
 from acquisition.progress import SILENT, Progress
 from acquisition.workspace.folder import Workspace
 from analysis.learning import models
 from analysis.learning.dataset import Noise, examples_of, trainable
 from analysis.learning.folds import Grouping, group_of, split
 from analysis.learning.scores import Evaluation, Prediction, score
-from analysis.methods.base import Examples
+from analysis.methods.base import Classifier, Examples
 from analysis.methods.lookup import new_classifier
 from analysis.methods.recipe import Options, Recipe, recipe_for
 
@@ -42,7 +44,11 @@ def train(workspace: Workspace, options: Options, progress: Progress = SILENT) -
 
 
 def cross_validate(
-    examples: Examples, recipe: Recipe, hold_out: Grouping | None, progress: Progress
+    examples: Examples,
+    recipe: Recipe,
+    hold_out: Grouping | None,
+    progress: Progress,
+    on_fit: Callable[[Classifier, Examples], None] = lambda *_: None,
 ) -> Evaluation:
     """Everything that is fitted is fitted inside the fold."""
     held_out_by, folds = split(examples.recordings, hold_out)
@@ -52,6 +58,7 @@ def cross_validate(
         step = progress.part(number / len(folds), (number + 1) / len(folds), title)
         step(0)
         classifier = new_classifier(recipe).fit(examples.subset(fold.train), step)
+        on_fit(classifier, examples.subset(fold.train))
         test = examples.subset(fold.test)
         for recording, guess in zip(test.recordings, classifier.guess(test.features), strict=True):
             predictions[recording.id] = Prediction(

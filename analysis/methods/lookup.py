@@ -3,8 +3,9 @@
 from acquisition.errors import BenchError
 from acquisition.resampling import resample
 from acquisition.signal import Floats, Signal
-from analysis.methods import envelope_features
 from analysis.methods.base import Classifier
+from analysis.methods.envelope import features as envelope
+from analysis.methods.hht import features as hht
 from analysis.methods.recipe import Recipe
 
 
@@ -16,16 +17,29 @@ def features_of(signal: Signal, recipe: Recipe) -> Floats:
             "Measure all the phases, or train on recordings with as few."
         )
     signal = resample(signal.first_channels(recipe.phases).longest_piece(), recipe.rate_hz)
-    if signal.length < envelope_features.WINDOW:
+    if signal.length < envelope.WINDOW:
         raise BenchError(f"{signal.seconds:.2g} s of signal is too short. Record for longer.")
-    return envelope_features.extract(signal)
+    if recipe.family == "hht":
+        return hht.extract(signal, recipe.decomposition)
+    return envelope.extract(signal)
 
 
 def feature_names(recipe: Recipe) -> list[str]:
-    return envelope_features.names(recipe.phases)
+    return (hht.names if recipe.family == "hht" else envelope.names)(recipe.phases)
+
+
+def compile_kernels() -> None:
+    """Have numba compile the HHT loops now, so that their first use is quick."""
+    from analysis.methods.hht import classifier
+
+    classifier.compile_kernels()
 
 
 def new_classifier(recipe: Recipe) -> Classifier:
-    from analysis.methods.envelope_vote import WindowVote
+    if recipe.family == "hht":
+        from analysis.methods.hht.classifier import HhtClassifier
+
+        return HhtClassifier(recipe.method, recipe.seed)
+    from analysis.methods.envelope.vote import WindowVote
 
     return WindowVote(recipe.method, recipe.seed)

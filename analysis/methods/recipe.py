@@ -9,11 +9,22 @@ from acquisition.errors import BenchError
 from acquisition.signal import DEFAULT_RATE_HZ
 from acquisition.workspace.records import Recording
 
-Family = Literal["envelope"]
+Family = Literal["envelope", "hht"]
+Decomposition = Literal["emd", "eemd", "ceemdan"]
 
 METHODS = {
     "auto": "Auto",
     "envelope-svc": "Envelope, support vectors",
+    "envelope-dt": "Envelope, decision tree",
+    "envelope-rf": "Envelope, random forest",
+    "envelope-knn": "Envelope, nearest neighbours",
+    "envelope-sgd": "Envelope, stochastic gradient",
+    "envelope-gbc": "Envelope, gradient boosting",
+    "hht-all": "HHT, all features",
+    "hht-relieff": "HHT, ReliefF",
+    "hht-su": "HHT, SU",
+    "hht-fcbf": "HHT, FCBF",
+    "hht-fcbf-pso": "HHT, FCBF and PSO",
 }
 
 
@@ -24,6 +35,14 @@ class Options(BaseModel):
 
     method: str = "auto"
     seed: int = 0
+    all_phases: bool = False
+    """HHT uses only the first phase unless this is set."""
+    decomposition: Decomposition = "emd"
+
+    @property
+    def family(self) -> Family:
+        """Methods of one family share their features."""
+        return "hht" if self.method.startswith("hht") else "envelope"
 
 
 class Recipe(Options):
@@ -33,21 +52,19 @@ class Recipe(Options):
     phases: int = 3
 
     @property
-    def family(self) -> Family:
-        """Methods of one family share their features."""
-        return "envelope"
-
-    @property
     def feature_key(self) -> str:
-        return f"{self.family} {self.rate_hz:g} {self.phases}"
+        variant = self.decomposition if self.family == "hht" else ""
+        return f"{self.family} {self.rate_hz:g} {self.phases} {variant}"
 
 
 def recipe_for(options: Options, recordings: Sequence[Recording]) -> Recipe:
-    method = options.method.lower()
-    if method not in METHODS:
-        raise BenchError(f"There is no method '{method}'. Choose one of: {', '.join(METHODS)}.")
+    options = options.model_copy(update={"method": options.method.lower()})
+    if options.method not in METHODS:
+        known = ", ".join(METHODS)
+        raise BenchError(f"There is no method '{options.method}'. Choose one of: {known}.")
+    one_phase = options.family == "hht" and not options.all_phases
     return Recipe(
-        **options.model_copy(update={"method": method}).model_dump(),
+        **options.model_dump(),
         rate_hz=min(DEFAULT_RATE_HZ, *(recording.rate_hz for recording in recordings)),
-        phases=min(recording.phases for recording in recordings),
+        phases=1 if one_phase else min(recording.phases for recording in recordings),
     )

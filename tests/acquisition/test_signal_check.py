@@ -1,4 +1,3 @@
-import csv
 from dataclasses import replace
 
 import numpy as np
@@ -6,11 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from acquisition.files.reading import ReadOptions, read_signal
 from acquisition.quality.check import check_signal, flipped
 from acquisition.signal import Signal
 from acquisition.sources.simulator import FAULTS
-from tests.support.signals import joined, motor, tone, write_csv
+from tests.support.signals import joined, measured, motor, tone, write_csv
 
 SPOILERS = {
     "reversed-sensor": lambda x: -x,
@@ -28,15 +26,6 @@ def spoiled(signal, code, channel):
     samples = signal.samples.copy()
     samples[channel] = SPOILERS[code](samples[channel])
     return replace(signal, samples=samples)
-
-
-def measured(data, name):
-    with (data / name / "manifest.csv").open() as manifest:
-        for row in csv.DictReader(manifest):
-            yield (
-                row["file"],
-                read_signal(data / name / row["file"], ReadOptions(float(row["rate_hz"]))),
-            )
 
 
 @given(

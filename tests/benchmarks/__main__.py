@@ -2,7 +2,7 @@ import importlib
 import subprocess
 import sys
 
-NAMES = ["live"]
+NAMES = ["live", "kernels", "paper_job"]
 
 if __name__ == "__main__":
     wanted = sys.argv[1:] or NAMES

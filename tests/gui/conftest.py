@@ -1,6 +1,7 @@
 import threading
 
 import pytest
+from PySide6.QtWidgets import QFileDialog
 
 from acquisition.sources.simulator import Simulation
 from gui import theme
@@ -44,3 +45,17 @@ def running(open_window, demo):
     user = open_window(demo, source="simulator", connected=True)
     user.wait(lambda: user.bench.header)
     return user
+
+
+@pytest.fixture
+def chosen_file(monkeypatch):
+    """Answers the system's file choosers, which are not ours to test."""
+
+    def choose(*paths):
+        names = [str(path) for path in paths]
+        monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (names[0], ""))
+        monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (names[0], ""))
+        monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: (names, ""))
+        monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: names[0])
+
+    return choose

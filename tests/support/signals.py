@@ -1,5 +1,8 @@
+import csv
+
 import numpy as np
 
+from acquisition.files.reading import ReadOptions, read_signal
 from acquisition.signal import Signal
 from acquisition.sources.simulator import SimulatedMotor, Simulation
 from acquisition.workspace.records import Tags
@@ -37,3 +40,13 @@ def snapshot(folder):
 
 def joined(*signals):
     return Signal(np.hstack([one.samples for one in signals]), signals[0].rate_hz)
+
+
+def measured(data, name):
+    """The files of one set in ../shared/data, by name."""
+    with (data / name / "manifest.csv").open() as manifest:
+        for row in csv.DictReader(manifest):
+            yield (
+                row["file"],
+                read_signal(data / name / row["file"], ReadOptions(float(row["rate_hz"]))),
+            )

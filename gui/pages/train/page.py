@@ -3,11 +3,12 @@
 from PySide6.QtWidgets import QTabWidget
 
 from analysis.learning.training import train
-from analysis.methods.recipe import Options
+from analysis.methods.lookup import compile_kernels
 from analysis.tables import class_table
 from gui.bench import Bench
 from gui.pages.page import Page
-from gui.parts.basics import Text, allow, button, card, column, row, shortcut
+from gui.pages.train.studies import MethodOptions, StudyTab, study_tabs
+from gui.parts.basics import Foldout, Text, allow, button, card, column, row, shortcut
 from gui.parts.job_bar import JobBar
 from gui.parts.table_view import TableView
 from gui.plots.confusion import ConfusionView
@@ -27,15 +28,30 @@ class TrainPage(Page):
         top = row(
             column(self.train_button, None), (column(self.summary, self.advice), 1), spacing=18
         )
-        self.arrange(card("", top, self.bar), (card("", self.tabs), 1))
+        self.options = MethodOptions()
+        self.details = Foldout(
+            "Details for specialists: other methods, and the papers' studies", self.options
+        )
+        self.details.toggle.toggled.connect(self._show_details)
+        self.studies: dict[str, StudyTab] = {}
+        self.arrange(card("", top, self.bar, self.details), (card("", self.tabs), 1))
         self.bar.busy_changed.connect(self._show_state)
         bench.dataset_changed.connect(self._show_state)
         bench.model_changed.connect(self._show_model)
         self._show_model()
 
     def _train(self) -> None:
-        job = self.bench.lanes.long.start(train, self.bench.workspace, Options())
+        job = self.bench.lanes.long.start(train, self.bench.workspace, self.options.options())
         self.bar.watch(job, "Starting", lambda card: self.bench.reload_model())
+
+    def _show_details(self, shown: bool) -> None:
+        if not self.studies:
+            self.bench.lanes.compiling.start(compile_kernels)
+            self.studies = study_tabs(self.bench, self.options)
+            for name, tab in self.studies.items():
+                self.tabs.addTab(tab, name)
+        for tab in self.studies.values():
+            self.tabs.setTabVisible(self.tabs.indexOf(tab), shown)
 
     def _show_state(self) -> None:
         counts = self.bench.label_counts

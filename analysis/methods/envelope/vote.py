@@ -7,6 +7,8 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
+from sklearn.linear_model import SGDClassifier
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
@@ -65,8 +67,41 @@ def draw_windows(examples: Examples, seed: int) -> tuple[Floats, Indices]:
     return np.array(table), owners[chosen]
 
 
-def window_classifier(method: str, seed: int) -> Any:
+def _window_classifier(method: str, seed: int, windows: int) -> Any:
+    if method == "envelope-dt":
+        from sklearn.tree import DecisionTreeClassifier
+
+        return DecisionTreeClassifier(random_state=seed)
+    if method in ("envelope-rf", "envelope-gbc"):
+        from sklearn.ensemble import GradientBoostingClassifier, RandomForestClassifier
+
+        if method == "envelope-rf":
+            return RandomForestClassifier(70, random_state=seed)
+        return GradientBoostingClassifier(random_state=seed)
+    if method == "envelope-knn":
+        return KNeighborsClassifier(min(10, windows), algorithm="brute")
+    if method == "envelope-sgd":
+        return SGDClassifier(loss="modified_huber", random_state=101)
     return SVC(C=1.0, gamma="scale")
+
+
+def _fitted(method: str, seed: int, table: Floats, labels: Any) -> Any:
+    classifier = _window_classifier(method, seed, len(table))
+    return make_pipeline(StandardScaler(), CorrelationFilter(), classifier).fit(table, labels)
+
+
+def window_split_accuracy(method: str, seed: int, examples: Examples) -> float:
+    """The paper's own score, on a random 30% of the windows. It is optimistic, because windows
+    of one recording stand on both sides."""
+    table, owners = draw_windows(examples, seed)
+    labels, test = examples.labels[owners], np.zeros(len(table), dtype=bool)
+    random = np.random.default_rng(seed)
+    for label in np.unique(labels):
+        own = random.permutation(np.flatnonzero(labels == label))
+        test[own[: max(1, round(0.3 * len(own)))]] = True
+    return float(
+        _fitted(method, seed, table[~test], labels[~test]).score(table[test], labels[test])
+    )
 
 
 class WindowVote:
@@ -76,9 +111,7 @@ class WindowVote:
     def fit(self, examples: Examples, progress: Progress) -> Self:
         table, owners = draw_windows(examples, self.seed)
         self.windows_ = (len(table), sum(len(rows) for rows in examples.features))
-        self.pipeline_ = make_pipeline(
-            StandardScaler(), CorrelationFilter(), window_classifier(self.method, self.seed)
-        ).fit(table, examples.labels[owners])
+        self.pipeline_ = _fitted(self.method, self.seed, table, examples.labels[owners])
         return self
 
     def guess(self, features: Sequence[Floats]) -> list[Guess]:

@@ -1,0 +1,1 @@
+"""The envelope paper: statistics of the Hilbert envelope, and six classifiers."""

@@ -1,0 +1,1 @@
+"""The HHT paper: mode decomposition, feature selection, swarm weights and a small network."""

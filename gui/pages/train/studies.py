@@ -1,0 +1,136 @@
+"""The papers' tables and figures, for those who open the details."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
+
+from analysis.methods.recipe import METHODS, Options
+from analysis.studies.comparison import NOISE_LEVELS_DB, NOISE_METHODS, REPEATS, compare
+from analysis.studies.feature_views import View, feature_views
+from analysis.studies.paper_tables import methods_table, noise_tables
+from analysis.tables import Table
+from gui.bench import Bench
+from gui.jobs import Job
+from gui.parts.basics import Part, Text, allow, button, choice, column, fill, number, row
+from gui.parts.job_bar import JobBar
+from gui.parts.table_view import TableView
+from gui.plots.figure import FigureView
+from gui.plots.plot import save_picture
+
+
+class MethodOptions(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.method = choice([(title, method) for method, title in METHODS.items()], "Method")
+        self.sifter = choice(
+            [(kind.upper(), kind) for kind in ("emd", "eemd", "ceemdan")], "HHT by"
+        )
+        self.all_phases = QCheckBox("HHT on all phases")
+        self.seed = number(0, 9999, 0)
+        fields = (
+            Text("Method"),
+            self.method,
+            Text("HHT by", wrap=False),
+            self.sifter,
+            self.all_phases,
+        )
+        self.setLayout(row(*fields, Text("Seed"), self.seed, None))
+
+    def options(self) -> Options:
+        return Options(
+            method=self.method.currentData(),
+            seed=round(self.seed.value()),
+            all_phases=self.all_phases.isChecked(),
+            decomposition=self.sifter.currentData(),
+        )
+
+
+class StudyTab(QWidget):
+    """A Run button, and the tables and figures that the run gives."""
+
+    def __init__(
+        self,
+        about: str,
+        start: Callable[[], Job],
+        views_of: Callable[[Any], Sequence[View]],
+        *fields: Part,
+    ) -> None:
+        super().__init__()
+        self._start, self._views_of = start, views_of
+        self.run_button = button("Run", self._run, "primary")
+        self.save_button = button("Save…", self._save)
+        self.view = choice(name="View")
+        self.view.setPlaceholderText("Nothing to show yet")
+        self.view.currentIndexChanged.connect(self._show_view)
+        self.bar, self.table, self.figure = JobBar(), TableView(), FigureView()
+        self._stack = QStackedWidget()
+        for widget in (Text(about, "muted"), self.table, self.figure):
+            self._stack.addWidget(widget)
+        self._stack.setMinimumHeight(200)
+        top = row(self.run_button, *fields, (self.view, 1), self.save_button)
+        self.setLayout(column(top, self.bar, (self._stack, 1)))
+        self.setContentsMargins(0, 8, 0, 0)
+        self.bar.busy_changed.connect(
+            lambda: allow(self.run_button, "Running." if self.bar.busy else "")
+        )
+        self._show_view()
+
+    def _run(self) -> None:
+        self.bar.watch(self._start(), "Starting", self._list)
+
+    def _list(self, result: object) -> None:
+        fill(self.view, [(view.title, view) for view in self._views_of(result)])
+        self.view.setCurrentIndex(max(0, self.view.currentIndex()))
+        self._show_view()
+
+    def _show_view(self) -> None:
+        view = self.view.currentData()
+        allow(self.save_button, "" if view else "Press Run first.")
+        if isinstance(view, Table):
+            self.table.show_table(view)
+            self._stack.setCurrentWidget(self.table)
+        elif view:
+            self.figure.show_figure(view)
+            self._stack.setCurrentWidget(self.figure)
+
+    def _save(self) -> None:
+        if self._stack.currentWidget() is self.table:
+            self.table.save_csv()
+        else:
+            save_picture(self.figure)
+
+
+def study_tabs(bench: Bench, chosen: MethodOptions) -> dict[str, StudyTab]:
+    lane, workspace = bench.lanes.long, bench.workspace
+    repeats = number(1, 200, REPEATS)
+    repeats.setAccessibleName("Repeats")
+
+    def noise_study() -> Job:
+        options = chosen.options()
+        methods = tuple(dict.fromkeys((*NOISE_METHODS, options.method)))
+        return lane.start(
+            compare, workspace, options, methods, NOISE_LEVELS_DB, round(repeats.value())
+        )
+
+    return {
+        "Compare methods": StudyTab(
+            "Press Run to score every method on the same held-out recordings.",
+            lambda: lane.start(compare, workspace, chosen.options()),
+            lambda comparison: [methods_table(comparison, with_classes=True)],
+        ),
+        "Noise study": StudyTab(
+            "Press Run to score the five HHT methods, and the method chosen above, with no noise "
+            "and at 40, 30 and 20 dB. Ten repeats take some minutes.",
+            noise_study,
+            noise_tables,
+            Text("Repeats"),
+            repeats,
+        ),
+        "Features": StudyTab(
+            "Press Run for ranked features, accuracy against their number, the feature map, PSO "
+            "progress, correlations and the LLE scatter.",
+            lambda: lane.start(feature_views, workspace, chosen.options()),
+            list,
+        ),
+    }

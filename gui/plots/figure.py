@@ -1,0 +1,89 @@
+"""Drawing a study's charts and heat maps."""
+
+import html
+from collections.abc import Sequence
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+
+from analysis.studies.figures import Chart, HeatMap
+from gui import theme
+from gui.plots.plot import Plot
+
+_SYMBOLS = ("o", "s", "t", "d", "+", "t1", "x")
+"""Seven shapes and eight colours, so that no two of 56 series look alike."""
+
+
+class FigureView(Plot):
+    def __init__(self) -> None:
+        super().__init__("", "")
+        self._image = pg.ImageItem()
+        self._scale = pg.ColorBarItem(interactive=False, width=12, colorMap="viridis")
+        self._scale.setImageItem(self._image)
+        self._legend = pg.LegendItem(verSpacing=-6)
+        self._beside: Any = None
+
+    def show_figure(self, figure: Chart | HeatMap | None) -> None:
+        self.item.clear()
+        self._legend.clear()
+        self._put_beside(None)
+        if figure is None:
+            return
+        self.rename(x=figure.x_label, y=figure.y_label, title=figure.title)
+        self._name_rows(figure.y_ticks)
+        if isinstance(figure, HeatMap):
+            self._draw_map(figure)
+        else:
+            self._draw_chart(figure)
+        self.reset_zoom()
+
+    def _name_rows(self, ticks: Sequence[tuple[float, str]]) -> None:
+        axis, metrics = self.item.getAxis("left"), self.fontMetrics()
+        named = [
+            (at, metrics.elidedText(text, Qt.TextElideMode.ElideRight, 200)) for at, text in ticks
+        ]
+        axis.setTicks([named] if named else None)
+        axis.setWidth(max([54, *(metrics.horizontalAdvance(text) + 16 for _, text in named)]))
+
+    def _draw_map(self, figure: HeatMap) -> None:
+        self._image.setImage(figure.values, autoLevels=False)
+        self._image.setRect(QRectF(*figure.extent))
+        self.item.addItem(self._image)
+        self._scale.setColorMap(pg.colormap.get("CET-D1" if sum(figure.levels) == 0 else "viridis"))
+        self._scale.setLevels(figure.levels)
+        self._scale.axis.setTextPen(theme.colours["muted"])
+        self._scale.axis.setLabel(figure.scale_label, color=theme.colours["muted"])
+        self._scale.axis.setWidth(56)
+        self._put_beside(self._scale)
+
+    def _draw_chart(self, figure: Chart) -> None:
+        self._legend.setLabelTextColor(theme.colours["text"])
+        for place, series in enumerate(figure.series):
+            colour = theme.SERIES_COLOURS[place % len(theme.SERIES_COLOURS) if series.name else 0]
+            marks = {
+                "symbol": _SYMBOLS[place % len(_SYMBOLS)],
+                "symbolSize": 6,
+                "symbolBrush": colour,
+            }
+            drawn = self.item.plot(
+                series.x,
+                series.y,
+                pen=None if figure.scatter else colour,
+                symbolPen=None,
+                **(marks if series.name else {"symbol": None}),
+            )
+            if series.name:
+                self._legend.addItem(drawn, html.escape(series.name[:30]))
+        if self._legend.items:
+            self._legend.setMaximumHeight(24 * len(self._legend.items))
+            self._put_beside(self._legend)
+
+    def _put_beside(self, item: Any) -> None:
+        if self._beside is not None:
+            self.item.layout.removeItem(self._beside)
+            self._beside.hide()
+        self._beside = item
+        if item is not None:
+            self.item.layout.addItem(item, 2, 3)
+            item.show()
