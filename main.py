@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -186,7 +187,12 @@ def train(
             Options(method=method, seed=seed, all_phases=all_phases, decomposition=decomposition),
             progress,
         )
-    lines = [f"Model {card.id} is now active.", *card.evaluation.in_words(), *card.remarks]
+    lines = [
+        f"Model {card.id} is now active.",
+        *card.evaluation.in_words(),
+        *card.remarks,
+        *card.evaluation.advice,
+    ]
     _print(as_json, card.model_dump(), lines)
 
 
@@ -212,7 +218,7 @@ def evaluate(
         )
         result = training.evaluate(_open(folder), options, hold_out, snr, progress)
     tables = [table.as_text() for table in evaluation_tables(result)]
-    _print(as_json, result.model_dump(), [*result.in_words(), "", *tables])
+    _print(as_json, result.model_dump(), [*result.in_words(), *result.advice, "", *tables])
 
 
 @app.command()
@@ -248,28 +254,39 @@ def diagnose(
     rate: Rate = None,
     channels: Channels = None,
     flip: Flip = None,
+    motor: Motor = "",
+    load: Load = "",
+    operator: Operator = "",
+    rpm: Annotated[
+        float | None, typer.Option(min=1, max=1e5, help="Shaft speed, if it was measured.")
+    ] = None,
+    poles: Annotated[
+        int, typer.Option(min=0, max=48, help="Number of poles, from the nameplate.")
+    ] = 0,
+    bearings: Annotated[str, typer.Option(help="Such as 6205, or balls/ball mm/pitch mm.")] = "",
     as_json: Json = False,
 ) -> None:
     """Diagnose files, or a live source."""
     from acquisition.sources.spec import source_named
-    from analysis import diagnosis
+    from analysis import diagnosis, history
     from analysis.capture import analysis_seconds, capture_from
     from analysis.learning.models import active_card
 
     if bool(files) == bool(source):
         raise BenchError("Give either files to diagnose or --source.")
     workspace, options = _open(folder), _reading(rate, channels, flip)
+    occasion = diagnosis.Occasion(motor, load, operator, rpm, poles, bearings)
     with _progress() as progress:
         if source:
             seconds = analysis_seconds(active_card(workspace))
             signal = capture_from(source_named(source, options), seconds, progress)
-            verdicts = [diagnosis.diagnose(workspace, signal)]
+            verdicts = [diagnosis.diagnose(workspace, signal, occasion)]
         else:
-            verdicts = diagnosis.diagnose_files(workspace, files or [], options, progress)
+            verdicts = history.diagnose_files(workspace, files or [], options, occasion, progress)
     _print(
         as_json,
         [one.model_dump() for one in verdicts],
-        [f"{v.file or source}: {v.headline}" for v in verdicts],
+        [line for one in verdicts for line in one.in_words()],
     )
 
 
@@ -322,6 +339,8 @@ def _progress() -> Iterator[Progress]:
 
 
 def run() -> None:
+    # Work is spread over recordings; more threads inside each small product only get in the way.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A Windows pipe cannot encode every label.
     try:

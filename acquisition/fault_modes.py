@@ -1,5 +1,6 @@
 """The fault modes on offer: those that ship, and the user's own."""
 
+import re
 from collections.abc import Iterable
 
 import resources
@@ -19,3 +20,12 @@ def instruction(label: str, load: str = "") -> str:
     fit = resources.catalogue("fault_modes").get(label.casefold(), {}).get("fit")
     steps = [fit or f"Set the motor up for '{label}'", *([f"set {load} load"] if load else [])]
     return ", ".join([*steps, "start the motor and press Record."])
+
+
+def kind_of(label: str) -> str | None:
+    """`healthy`, or the finding code that a label's words name, or None for any other label."""
+    words = re.sub(r"[\W_]+", " ", label.casefold()).strip()
+    for mode in resources.catalogue("fault_modes").values():
+        if re.search(mode["words"], words):
+            return str(mode["code"])
+    return None

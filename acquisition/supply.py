@@ -42,12 +42,19 @@ def supply_hz(samples: Floats, rate_hz: float) -> float | None:
     return float((peak + offset) * rate_hz / length)
 
 
+def turning(length: int, cycles_a_sample: float) -> Complexes:
+    """exp(2 pi j f n) for n = 0, 1, ..., from two short tables: a product is cheaper than exp."""
+    fine = np.exp(2j * np.pi * cycles_a_sample * np.arange(128))
+    coarse = np.exp(2j * np.pi * cycles_a_sample * np.arange(0, length, 128))
+    return np.outer(coarse, fine).ravel()[:length]
+
+
 def phasors(samples: Floats, rate_hz: float, frequency_hz: float) -> Complexes:
     """Peak amplitude and angle at one frequency, along the last axis."""
     window = hann(samples.shape[-1])
-    angle = 2 * np.pi * frequency_hz / rate_hz * np.arange(len(window))
-    kernel = np.stack([np.cos(angle), -np.sin(angle)], axis=1) * window[:, None]
-    kernel -= window[:, None] * (kernel.sum(axis=0) / window.sum())  # Blind to a sensor's offset.
+    backwards = turning(len(window), -frequency_hz / rate_hz) * window
+    backwards -= window * (backwards.sum() / window.sum())  # Blind to a sensor's offset.
+    kernel = backwards.view(np.float64).reshape(-1, 2)
     parts = samples @ kernel * (2 / window.sum())
     return np.asarray(parts[..., 0] + 1j * parts[..., 1])
 

@@ -75,6 +75,15 @@ class Check:
     def longest(self) -> Steady | None:
         return max(self.steady, key=lambda stretch: stretch.seconds, default=None)
 
+    @property
+    def most_telling(self) -> Steady | None:
+        """The longest stretch, unless another is clearly more unbalanced, as when a short is on."""
+        worst = max(self.steady, key=lambda stretch: stretch.unbalance or 0, default=None)
+        longest = self.longest
+        if worst and longest and (worst.unbalance or 0) > (longest.unbalance or 0) + 0.025:
+            return worst
+        return longest
+
 
 def check_signal(signal: Signal, shortest_s: float = SHORTEST_S) -> Check:
     gaps = [_gap(signal)] if signal.gaps else []

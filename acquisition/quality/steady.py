@@ -71,6 +71,7 @@ def _frames(
     chunks = [frames[:, at : at + _CHUNK] for at in range(0, frames.shape[1], _CHUNK)]
     lines = np.hstack([phasors(chunk, rate_hz, frequency_hz) for chunk in chunks])
     power = np.hstack([chunk.var(axis=2) for chunk in chunks])
+    power += (1e-9 * frames[:, :, 0]) ** 2  # A constant's rounding errors are no line.
     line_power = np.abs(lines) ** 2 / 2
     strongest = int(line_power.sum(axis=1).argmax())
     size = line_power.sum(axis=0)

@@ -17,13 +17,13 @@ from typing import Any, NamedTuple, TypeVar
 from filelock import FileLock
 
 from acquisition.errors import BenchError, disk_errors
-from acquisition.workspace.records import Recording, Setting, new_id, now
+from acquisition.workspace.records import Diagnosis, Motor, Recording, Setting, new_id, now
 
 SCHEMA_VERSION = 1
-Row = Recording | Setting
+Row = Recording | Motor | Diagnosis | Setting
 R = TypeVar("R", bound=Row)
 
-_KINDS: tuple[type[Row], ...] = (Recording, Setting)
+_KINDS: tuple[type[Row], ...] = (Recording, Motor, Diagnosis, Setting)
 _COLUMNS = {kind.__name__: [field.name for field in fields(kind)] for kind in _KINDS}
 _SAFE_ID = re.compile(r"\w[\w -]*")  # Ids become file names.
 

@@ -13,7 +13,7 @@ from filelock import FileLock
 from acquisition.errors import BenchError, disk_errors
 from acquisition.signal import Signal
 from acquisition.workspace.catalogue import Catalogue, Change, put
-from acquisition.workspace.records import Recording, Setting, State, Tags, new_id
+from acquisition.workspace.records import Motor, Recording, Setting, State, Tags, new_id
 from acquisition.workspace.take_file import describe, read_take, tags_in, write_take
 
 FORMAT_VERSION = 1
@@ -50,6 +50,12 @@ class Workspace:
         if self.catalogue.open():
             self.notices.append("The catalogue was damaged and has been rebuilt from the journal.")
         self._recover()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Workspace) and other.folder == self.folder
+
+    def __hash__(self) -> int:
+        return hash(self.folder)
 
     def path_of(self, recording_id: str) -> Path:
         return self.folder / "recordings" / f"{recording_id}.tdms"
@@ -103,6 +109,24 @@ class Workspace:
         if "label" in values:
             values["label"] = self._spelled([values["label"]], ignoring=ids)[0]
         self.catalogue.commit([Change("Recording", one, values) for one in ids])
+
+    def motors(self) -> list[Motor]:
+        """Those with a nameplate, and those that recordings or verdicts only name."""
+        sql = "SELECT motor FROM Recording UNION SELECT motor FROM Diagnosis"
+        named = {name: Motor(name=name) for (name,) in self.catalogue.query(sql) if name}
+        described = {motor.name: motor for motor in self.catalogue.select(Motor)}
+        return sorted((named | described).values(), key=lambda motor: motor.name.casefold())
+
+    def motor(self, name: str) -> Motor:
+        return next(iter(self.catalogue.select(Motor, "name = ?", [name])), Motor(name=name))
+
+    def save_motor(self, motor: Motor, old_name: str = "") -> None:
+        """Add or change a motor. Its takes and verdicts follow a new name."""
+        changes = [put(replace(motor, id=motor.id or new_id()))]
+        for table in ("Recording", "Diagnosis") if old_name and old_name != motor.name else ():
+            own = self.catalogue.query(f"SELECT id FROM {table} WHERE motor = ?", [old_name])
+            changes += [Change(table, one, {"motor": motor.name}) for (one,) in own]
+        self.catalogue.commit(changes)
 
     def setting(self, key: str) -> str:
         found = self.catalogue.select(Setting, "id = ?", [key])

@@ -66,3 +66,46 @@ class Recording(Tags):
 class Setting:
     id: str
     value: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Motor:
+    """Takes and verdicts name their motor by `name`. Zero stands for not known."""
+
+    id: str = ""
+    name: str = ""
+    poles: int = 0
+    rated_rpm: float = 0.0
+    rated_hz: float = 0.0
+    rated_kw: float = 0.0
+    rated_amps: float = 0.0
+    rated_volts: float = 0.0
+    bearings: str = ""
+
+    @property
+    def pole_pairs(self) -> int:
+        from_speed = int(60 * self.rated_hz / self.rated_rpm) if self.rated_rpm else 0
+        return self.poles // 2 or from_speed
+
+    @property
+    def rated_slip(self) -> float:
+        if not (self.rated_rpm and self.rated_hz):
+            return 0.0
+        return 1 - self.rated_rpm * self.pole_pairs / (60 * self.rated_hz)
+
+
+NO_MOTOR = Motor()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Diagnosis:
+    id: str
+    at: str
+    motor: str
+    load: str
+    recording: str
+    """The signal that it was made from."""
+    verdict: str
+    """As JSON."""
+    correction: str = ""
+    """What the technician said it really was."""

@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from acquisition.errors import BenchError, disk_errors
 from acquisition.progress import SILENT, Progress
+from acquisition.quality.check import check_signal
 from acquisition.workspace.folder import Workspace, write_whole
 from acquisition.workspace.records import Recording, new_id, now
 from analysis.learning.dataset import FEATURES_VERSION, examples_of
@@ -37,7 +38,8 @@ class Card(BaseModel):
     """The usual length of its training takes."""
     units: list[str]
     ratios: list[float]
-    """Sensor ratios of the newest training take."""
+    rotation: str | None
+    """Sensor ratios and phase rotation are those of the newest training take."""
     features_kept: list[str]
     remarks: list[str]
     evaluation: Evaluation
@@ -61,7 +63,7 @@ def new_card(
     evaluation: Evaluation,
     classifier: Classifier,
 ) -> Card:
-    names = feature_names(recipe)
+    names, newest = feature_names(recipe), workspace.load(recordings[-1])
     return Card(
         id=new_id(),
         created=now(),
@@ -69,7 +71,8 @@ def new_card(
         trained_on=[_used(recording) for recording in recordings],
         seconds=statistics.median_low(recording.seconds for recording in recordings),
         units=sorted({recording.unit for recording in recordings}),
-        ratios=[abs(ratio) for ratio in workspace.load(recordings[-1]).ratios],
+        ratios=[abs(ratio) for ratio in newest.ratios],
+        rotation=check_signal(newest).rotation,
         features_kept=[names[column] for column in classifier.kept_features()],
         remarks=classifier.remarks(),
         evaluation=evaluation,

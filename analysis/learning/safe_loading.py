@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 
 _TRUSTED = [
+    "analysis.methods.auto.classifier.AutoClassifier",
+    "analysis.methods.auto.view.View",
     "analysis.methods.envelope.vote.CorrelationFilter",
     "analysis.methods.envelope.vote.WindowVote",
     "analysis.methods.hht.classifier.HhtClassifier",

@@ -41,6 +41,9 @@ class Evaluation(BaseModel):
     classes: list[ClassScore]
     group_accuracy: dict[str, float]
     predictions: list[Prediction]
+    suspects: list[str] = []
+    """Recordings whose label looks wrong, the most suspect first."""
+    advice: list[str] = []
     simulated: bool = False
     """Some of the recordings are simulated, so this says nothing about real motors."""
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from acquisition.progress import SILENT, Progress
 from acquisition.workspace.folder import Workspace
 from analysis.learning import models
+from analysis.learning.audit import advice, suspects
 from analysis.learning.dataset import Noise, examples_of, trainable
 from analysis.learning.folds import Grouping, group_of, split
 from analysis.learning.scores import Evaluation, Prediction, score
@@ -71,4 +72,6 @@ def cross_validate(
             )
     evaluation = score(recipe.method, held_out_by, [predictions[r.id] for r in examples.recordings])
     evaluation.simulated = any("simulated" in r.origin for r in examples.recordings)
+    evaluation.suspects = suspects(evaluation.predictions)
+    evaluation.advice = advice(examples, evaluation)
     return evaluation

@@ -3,6 +3,7 @@
 from acquisition.errors import BenchError
 from acquisition.resampling import resample
 from acquisition.signal import Floats, Signal
+from analysis.methods.auto import features as auto
 from analysis.methods.base import Classifier
 from analysis.methods.envelope import features as envelope
 from analysis.methods.hht import features as hht
@@ -16,15 +17,20 @@ def features_of(signal: Signal, recipe: Recipe) -> Floats:
             f"The model needs {recipe.phases} phases and this signal has {len(signal.channels)}. "
             "Measure all the phases, or train on recordings with as few."
         )
-    signal = resample(signal.first_channels(recipe.phases).longest_piece(), recipe.rate_hz)
+    signal = signal.first_channels(recipe.phases)
+    # Auto leaves out what a slower signal lacks; upsampling would make that look measured.
+    rate_hz = min(recipe.rate_hz, signal.rate_hz) if recipe.family == "auto" else recipe.rate_hz
+    signal = resample(signal.longest_piece(), rate_hz)
     if signal.length < envelope.WINDOW:
         raise BenchError(f"{signal.seconds:.2g} s of signal is too short. Record for longer.")
     if recipe.family == "hht":
         return hht.extract(signal, recipe.decomposition)
-    return envelope.extract(signal)
+    return auto.extract(signal) if recipe.family == "auto" else envelope.extract(signal)
 
 
 def feature_names(recipe: Recipe) -> list[str]:
+    if recipe.family == "auto":
+        return auto.names()
     return (hht.names if recipe.family == "hht" else envelope.names)(recipe.phases)
 
 
@@ -36,6 +42,10 @@ def compile_kernels() -> None:
 
 
 def new_classifier(recipe: Recipe) -> Classifier:
+    if recipe.family == "auto":
+        from analysis.methods.auto.classifier import AutoClassifier
+
+        return AutoClassifier()
     if recipe.family == "hht":
         from analysis.methods.hht.classifier import HhtClassifier
 

@@ -1,7 +1,7 @@
 """The methods by name, and everything that fixes how one is applied."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, cast
 
 from pydantic import BaseModel, ConfigDict
 
@@ -9,8 +9,11 @@ from acquisition.errors import BenchError
 from acquisition.signal import DEFAULT_RATE_HZ
 from acquisition.workspace.records import Recording
 
-Family = Literal["envelope", "hht"]
+Family = Literal["auto", "envelope", "hht"]
 Decomposition = Literal["emd", "eemd", "ceemdan"]
+
+AUTO_RATE_HZ = 8000.0
+"""Auto keeps what the recordings hold up to this rate; slot harmonics lie above 500 Hz."""
 
 METHODS = {
     "auto": "Auto",
@@ -42,7 +45,7 @@ class Options(BaseModel):
     @property
     def family(self) -> Family:
         """Methods of one family share their features."""
-        return "hht" if self.method.startswith("hht") else "envelope"
+        return cast(Family, self.method.partition("-")[0])
 
 
 class Recipe(Options):
@@ -65,6 +68,9 @@ def recipe_for(options: Options, recordings: Sequence[Recording]) -> Recipe:
     one_phase = options.family == "hht" and not options.all_phases
     return Recipe(
         **options.model_dump(),
-        rate_hz=min(DEFAULT_RATE_HZ, *(recording.rate_hz for recording in recordings)),
+        rate_hz=min(
+            AUTO_RATE_HZ if options.family == "auto" else DEFAULT_RATE_HZ,
+            *(recording.rate_hz for recording in recordings),
+        ),
         phases=1 if one_phase else min(recording.phases for recording in recordings),
     )

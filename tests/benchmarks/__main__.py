@@ -1,10 +1,12 @@
 import importlib
+import os
 import subprocess
 import sys
 
-NAMES = ["live", "kernels", "paper_job"]
+NAMES = ["live", "kernels", "paper_job", "accuracy", "verdict_speed"]
 
 if __name__ == "__main__":
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # As the product does; peers get the same.
     wanted = sys.argv[1:] or NAMES
     if unknown := set(wanted) - set(NAMES):
         sys.exit(f"Unknown: {', '.join(unknown)}. Choose from: {', '.join(NAMES)}.")

@@ -8,9 +8,13 @@ import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import numpy as np
 import psutil
 
+from acquisition.sources.simulator import FAULTS
+from acquisition.workspace.records import Tags
 from analysis.tables import Table
+from tests.support.signals import motor
 
 DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 
@@ -109,3 +113,17 @@ def window_on(workspace, **preferences):
         window.close()
         window.deleteLater()
         lanes.close()
+
+
+def simulated_takes(count, take_s, rate_hz=1000):
+    """Four classes over many motors, loads and severities, in noise that keeps it hard."""
+    random = np.random.default_rng(11)
+    for take in range(count):
+        fault = FAULTS[take * 4 // count]
+        state = {"load": random.uniform(0.2, 1), "severity": random.uniform(0.1, 1), "motor": take}
+        yield fault, motor(fault, take_s, seed=take, noise=0.01, rate_hz=rate_hz, **state)
+
+
+def fill_simulated(workspace, count, take_s, rate_hz=1000):
+    for fault, signal in simulated_takes(count, take_s, rate_hz):
+        workspace.add(signal, Tags(label=fault))

@@ -12,11 +12,7 @@ from concurrent.futures import ProcessPoolExecutor
 import numpy as np
 
 from acquisition.workspace.folder import Workspace
-from acquisition.workspace.records import Tags
-from tests.benchmarks.measuring import PeakMemory, scratch, show
-from tests.support.signals import motor
-
-FAULTS = ("healthy", "bearing-damage", "broken-bar", "stator-short")
+from tests.benchmarks.measuring import PeakMemory, fill_simulated, scratch, show
 
 
 def ours(folder):
@@ -134,17 +130,9 @@ def compile_kernels(_):
 
 
 def run():
-    random = np.random.default_rng(11)
     with scratch() as folder:
         workspace = Workspace(folder, create=True)
-        for take in range(400):
-            state = {
-                "load": random.uniform(0.2, 1),
-                "severity": random.uniform(0.1, 1),
-                "motor": take,
-            }
-            signal = motor(FAULTS[take // 100], 100, seed=take, noise=0.01, **state)
-            workspace.add(signal, Tags(label=FAULTS[take // 100]))
+        fill_simulated(workspace, 400, 100)
         in_new_process(compile_kernels, folder)
         own, peer = in_new_process(ours, folder), in_new_process(plain, folder)
     show(

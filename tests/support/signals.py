@@ -6,6 +6,7 @@ from acquisition.files.reading import ReadOptions, read_signal
 from acquisition.signal import Signal
 from acquisition.sources.simulator import SimulatedMotor, Simulation
 from acquisition.workspace.records import Tags
+from analysis.envelope import analytic
 
 
 def motor(fault="healthy", seconds=6.0, seed=0, **state):
@@ -50,3 +51,10 @@ def measured(data, name):
                 row["file"],
                 read_signal(data / name / row["file"], ReadOptions(float(row["rate_hz"]))),
             )
+
+
+def modulated(signal, frequency_hz, depth, in_phase=False):
+    """An oscillating load, or with `in_phase` a hunting drive."""
+    swing = depth * np.sin(2 * np.pi * frequency_hz * np.arange(signal.length) / signal.rate_hz)
+    factor = np.exp(1j * swing) if in_phase else 1 + swing
+    return Signal((analytic(signal.samples, signal.rate_hz) * factor).real, signal.rate_hz)

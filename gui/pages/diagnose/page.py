@@ -57,10 +57,9 @@ class DiagnosePage(Page):
     def _show_verdict(self, verdict: Verdict) -> None:
         self.verdict = verdict
         self.headline.setText(verdict.headline)
-        self.detail.setText(f"Confidence {verdict.confidence:.0%}")
+        self.detail.setText(verdict.certainty)
 
     def _show_state(self) -> None:
-        why_not = "" if self.bench.card else "There is no model yet. Train one first."
-        why_not = why_not if self.bench.header else NOT_CONNECTED
+        why_not = "" if self.bench.header else NOT_CONNECTED
         allow(self.diagnose_button, why_not)
         self.hint.setText(why_not or "Run the motor steadily and press Diagnose.")

@@ -1,0 +1,1 @@
+"""The default method: small models on physical ratios, chosen on inner folds."""

@@ -1,0 +1,76 @@
+"""One family of features, and how far a recording lies from each class within it."""
+
+import numpy as np
+from scipy.linalg import cholesky, solve_triangular
+
+from acquisition.signal import Floats, Indices
+from analysis.methods.auto.features import FEATURES
+
+MOST_NEIGHBOURS = 600
+OUTLYING = 4.0
+"""A take this many times the usual squared distance from its class counts half."""
+
+
+class View:
+    """Shrinkage LDA that a few wrong labels do not drag, and that leaves out missing features."""
+
+    def __init__(
+        self, columns: Indices, shrinkage: float, table: Floats, codes: Indices, classes: int
+    ) -> None:
+        self.columns, self.shrinkage = columns, shrinkage
+        table = table[:, columns]
+        known = np.isfinite(table)
+        values, members = np.where(known, table, 0), np.eye(classes)[codes]
+        overall = values.sum(axis=0) / np.maximum(known.sum(axis=0), 1)
+        usual = np.array([FEATURES[column].spread for column in columns])
+        weights = np.ones(len(table))
+        for _ in range(4):
+            shares = (members * weights[:, None]).T
+            centres = (shares @ values + 1e-6 * overall) / (shares @ known + 1e-6)
+            residuals = np.where(known, values - centres[codes], 0)
+            # One imagined take of the usual spread keeps the scale sane with very few real ones.
+            freedom = max(weights.sum() - classes, 0) + 1
+            scale = np.sqrt((weights @ residuals**2 + usual**2) / freedom)
+            distances = np.mean((residuals / scale) ** 2, axis=1)
+            weights = 1 / (1 + (distances / (OUTLYING * max(np.median(distances), 0.25))) ** 2)
+        scaled = residuals / scale * np.sqrt(weights / freedom)[:, None]
+        self.scale, self.centres = scale, centres / scale
+        self.covariance = (1 - shrinkage) * scaled.T @ scaled + shrinkage * np.eye(len(columns))
+        kept = _spread_over_classes(codes, classes)
+        self.neighbours = (centres[codes] + residuals)[kept] / scale
+        self.neighbour_codes = codes[kept]
+
+    def distances(self, table: Floats) -> Floats:
+        """Mean squared distances as (2, recordings, classes): to the centre and the nearest take.
+
+        NaN for a recording that lacks most of the family.
+        """
+        points = table[:, self.columns] / self.scale
+        out = np.full((2, len(points), len(self.centres)), np.nan)
+        known = np.isfinite(points)
+        for pattern in {row.tobytes(): row for row in known}.values():
+            if pattern.mean() < 0.3:
+                continue
+            rows = (known == pattern).all(axis=1)
+            root = cholesky(self.covariance[np.ix_(pattern, pattern)], lower=True)
+            stacked = np.vstack([points[rows], self.centres, self.neighbours])[:, pattern]
+            white = solve_triangular(
+                root, (stacked - self.centres[:, pattern].mean(axis=0)).T, lower=True
+            ).T
+            own, others = white[: rows.sum()], white[rows.sum() :]
+            squares = (own**2).sum(axis=1)[:, None] + (others**2).sum(axis=1) - 2 * own @ others.T
+            squares = np.maximum(squares, 0) / pattern.sum()
+            classes = len(self.centres)
+            out[0, rows] = squares[:, :classes]
+            for code in range(classes):
+                nearest = squares[:, classes:][:, self.neighbour_codes == code]
+                out[1, rows, code] = nearest.min(axis=1) if nearest.size else squares[:, code]
+        return out
+
+
+def _spread_over_classes(codes: Indices, classes: int) -> Indices:
+    most = max(10, MOST_NEIGHBOURS // classes)
+    members = [np.flatnonzero(codes == code) for code in range(classes)]
+    return np.concatenate(
+        [own[np.linspace(0, len(own) - 1, min(most, len(own))).astype(int)] for own in members]
+    )

@@ -1,0 +1,1 @@
+"""Physical indicators, written once for features, findings, plots and reports."""

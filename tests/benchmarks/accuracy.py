@@ -1,0 +1,54 @@
+"""Auto on the measured sets, with whole groups held out."""
+
+import numpy as np
+
+from analysis.learning.training import evaluate
+from analysis.methods.recipe import Options
+from analysis.tables import group_table, percent
+from tests.benchmarks.measuring import DATA, scratch, show
+from tests.support.trials import HEALTHY_LOOKING, HELD_OUT, confident, imported, unfamiliar_shares
+
+
+def run():
+    if not DATA.is_dir():
+        return print("Skipped: accuracy needs the measured data in ../shared/data.")
+    with scratch() as folder:
+        sets = {name: imported(DATA, name, folder) for name in HELD_OUT}
+        results = {name: evaluate(sets[name], Options(), by) for name, by in HELD_OUT.items()}
+        rows = []
+        for name, by in HELD_OUT.items():
+            noisy = [evaluate(sets[name], Options(seed=seed), by, 20).accuracy for seed in range(5)]
+            share, wrong = confident(sets[name], results[name])
+            strange = np.mean([one.status == "unfamiliar" for one in results[name].predictions])
+            rows.append(
+                [
+                    name,
+                    by,
+                    *map(percent, (results[name].accuracy, np.mean(noisy), strange, share)),
+                    wrong,
+                ]
+            )
+        header = [
+            "Set",
+            "Held out",
+            "Accuracy",
+            "At 20 dB",
+            "Unfamiliar",
+            "Confidence 0.9+",
+            "Of those, wrong",
+        ]
+        show("Auto (%)", header, rows)
+        print(group_table(results["broken-bar"]).as_text())
+        shares = map(percent, unfamiliar_shares(sets["nine-faults"]))
+        show(
+            "Called unfamiliar on nine-faults (%)",
+            ["Class left out", "Known classes"],
+            [list(shares)],
+        )
+        names = [
+            sets["stator-short"].recording(one).name for one in results["stator-short"].suspects
+        ]
+        rows = [[name, names.index(name) + 1] for name in sorted(HEALTHY_LOOKING)]
+        show(
+            "The audit of stator-short", ["Healthy-looking file", "Place among the suspects"], rows
+        )
