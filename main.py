@@ -41,6 +41,7 @@ HoldOut = Annotated[
 ]
 AllPhases = Annotated[bool, typer.Option("--all-phases", help="HHT on every phase, not the first.")]
 Sifter = Annotated[Literal["emd", "eemd", "ceemdan"], typer.Option(help="How HHT finds its IMFs.")]
+Report = Annotated[Path | None, typer.Option(metavar="PATH", help="Write a .pdf or .html report.")]
 Motor = Annotated[str, typer.Option(help="Name of the motor.")]
 Load = Annotated[str, typer.Option(help="Its load, such as 75%.")]
 Batch = Annotated[str, typer.Option(help="Names the takes made in one sitting.")]
@@ -175,18 +176,24 @@ def train(
     seed: Seed = 0,
     all_phases: AllPhases = False,
     decomposition: Sifter = "emd",
+    report: Report = None,
     as_json: Json = False,
 ) -> None:
     """Train a model and make it the active one."""
     from analysis.learning import training
     from analysis.methods.recipe import Options
+    from gui import report_file
 
+    if report:
+        report_file.check_report_path(report)
     with _progress() as progress:
         card = training.train(
             _open(folder),
             Options(method=method, seed=seed, all_phases=all_phases, decomposition=decomposition),
             progress,
         )
+    if report:
+        report_file.save_model_report(card, report)
     lines = [
         f"Model {card.id} is now active.",
         *card.evaluation.in_words(),
@@ -264,30 +271,33 @@ def diagnose(
         int, typer.Option(min=0, max=48, help="Number of poles, from the nameplate.")
     ] = 0,
     bearings: Annotated[str, typer.Option(help="Such as 6205, or balls/ball mm/pitch mm.")] = "",
+    report: Report = None,
     as_json: Json = False,
 ) -> None:
     """Diagnose files, or a live source."""
     from acquisition.sources.spec import source_named
-    from analysis import diagnosis, history
-    from analysis.capture import analysis_seconds, capture_from
     from analysis.learning.models import active_card
+    from analysis.verdicts import capture, history
+    from analysis.verdicts.diagnosis import Occasion
+    from gui import report_file
 
     if bool(files) == bool(source):
         raise BenchError("Give either files to diagnose or --source.")
+    if report:
+        report_file.check_report_path(report)
     workspace, options = _open(folder), _reading(rate, channels, flip)
-    occasion = diagnosis.Occasion(motor, load, operator, rpm, poles, bearings)
+    occasion = Occasion(motor, load, operator, rpm, poles, bearings)
     with _progress() as progress:
         if source:
-            seconds = analysis_seconds(active_card(workspace))
-            signal = capture_from(source_named(source, options), seconds, progress)
-            verdicts = [diagnosis.diagnose(workspace, signal, occasion)]
+            seconds = capture.analysis_seconds(active_card(workspace))
+            signal = capture.capture_from(source_named(source, options), seconds, progress)
+            cases = [history.judge_and_keep(workspace, signal, occasion, progress)]
         else:
-            verdicts = history.diagnose_files(workspace, files or [], options, occasion, progress)
-    _print(
-        as_json,
-        [one.model_dump() for one in verdicts],
-        [line for one in verdicts for line in one.in_words()],
-    )
+            cases = history.judge_files(workspace, files or [], options, occasion, progress)
+    if report:
+        report_file.save_diagnosis_report(workspace, cases, report)
+    lines = [line for case in cases for line in case.verdict.in_words()]
+    _print(as_json, [case.verdict.model_dump() for case in cases], lines)
 
 
 def _open_window(folder: Path | None, *, demo: bool) -> None:

@@ -1,6 +1,7 @@
 """The most recent signal of a stream."""
 
 import threading
+from collections import deque
 from dataclasses import replace
 
 import numpy as np
@@ -8,17 +9,21 @@ import numpy as np
 from acquisition.signal import Overload, Signal
 from acquisition.sources.base import Block
 
+_MOST_MARKS = 1000
+
 
 class RingBuffer:
-    """One thread writes; any thread takes copies."""
+    """One thread writes; any thread takes copies. Places count samples since the stream began."""
 
     def __init__(self, header: Signal, seconds: float) -> None:
         self.header = header
         self.written = 0
-        """Samples since the stream began."""
+        self.unbroken_from = 0
+        """The last gap or `forget`."""
+        self.forgotten_at = 0
         self._samples = np.zeros((len(header.channels), round(seconds * header.rate_hz)))
-        self._unbroken_from = 0
         self._skip_block = False
+        self._gaps: deque[int] = deque(maxlen=_MOST_MARKS)
         self._overloads: list[Overload] = []
         self._lock = threading.Lock()
 
@@ -26,28 +31,39 @@ class RingBuffer:
         with self._lock:
             end = self.written + block.samples.shape[1]
             if block.after_gap:
-                self._unbroken_from = self.written
+                self.unbroken_from = self.written
+                self._gaps.append(self.written)
             if self._skip_block:
-                self._unbroken_from, self._skip_block = end, False
+                self.unbroken_from, self._skip_block = end, False
             self._samples[:, np.arange(self.written, end) % self._samples.shape[1]] = block.samples
             block.log_overloads(self._overloads, self.written)
-            del self._overloads[:-1000]
+            del self._overloads[:-_MOST_MARKS]
             self.written = end
 
     def forget(self) -> None:
-        """The motor or its state has changed: what came before is no longer handed out."""
+        """The motor or its state has changed: `latest` no longer reaches back past now."""
         with self._lock:
             # The block that is under way began before the change.
-            self._unbroken_from, self._skip_block = self.written, True
+            self.unbroken_from = self.forgotten_at = self.written
+            self._skip_block = True
 
-    def latest(self, seconds: float) -> Signal:
-        """Up to `seconds` of the newest signal, never across a gap or a `forget`."""
+    def latest(self, seconds: float, end: int | None = None) -> Signal:
+        """Up to `seconds` of signal before `end` or now, never across a gap or a `forget`."""
         with self._lock:
-            capacity = self._samples.shape[1]
-            wanted = round(seconds * self.header.rate_hz)
-            count = min(wanted, capacity, self.written - self._unbroken_from)
-            start = (self.written - count) % capacity
-            head = self._samples[:, start : start + count]
-            samples = np.concatenate([head, self._samples[:, : count - head.shape[1]]], axis=1)
-            marks = replace(self.header, overloads=tuple(self._overloads))
-            return replace(marks.cut(self.written - count, self.written), samples=samples)
+            end = self.written if end is None else end
+            return self._copy(
+                max(end - round(seconds * self.header.rate_hz), self.unbroken_from), end
+            )
+
+    def recent(self, seconds: float) -> Signal:
+        """The newest signal whatever happened in it, with its gaps marked."""
+        with self._lock:
+            return self._copy(self.written - round(seconds * self.header.rate_hz), self.written)
+
+    def _copy(self, start: int, end: int) -> Signal:
+        capacity = self._samples.shape[1]
+        start = min(max(start, self.written - capacity, 0), end)
+        head = self._samples[:, start % capacity : start % capacity + end - start]
+        samples = np.concatenate([head, self._samples[:, : end - start - head.shape[1]]], axis=1)
+        marks = replace(self.header, gaps=tuple(self._gaps), overloads=tuple(self._overloads))
+        return replace(marks.cut(start, end), samples=samples)

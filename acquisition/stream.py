@@ -10,11 +10,12 @@ from typing import Self
 
 from acquisition.errors import BenchError
 from acquisition.progress import SILENT, Progress
+from acquisition.quality.watcher import Watcher
 from acquisition.recorder import Recorder, check_take
 from acquisition.ring import RingBuffer
 from acquisition.sources.base import Source
 from acquisition.workspace.folder import Workspace
-from acquisition.workspace.records import Recording, Tags
+from acquisition.workspace.records import Recording, Tags, new_id
 
 BUFFER_S = 120.0
 
@@ -29,6 +30,8 @@ class Stream:
         self.error: BenchError | None = None
         self.notice = ""
         """The last trouble that the source recovered from."""
+        self._id = new_id()
+        self._watcher: Watcher | None = None
         self._recorder: Recorder | None = None
         self._stop = threading.Event()
         self._opened = threading.Event()
@@ -47,6 +50,20 @@ class Stream:
             raise self.error or BenchError("The source stopped before it opened.")
         return self.ring
 
+    @property
+    def run(self) -> str:
+        """Names the signal that a verdict made now could share with another."""
+        if self.source.replayed:
+            return f"replay {self.source.replayed.digest()[:12]}"
+        return f"{self._id} from {self._watcher.steady_from if self._watcher else 0}"
+
+    def watch(self) -> Watcher | None:
+        """The signal check, brought up to date. For one thread only."""
+        if self.ring:
+            self._watcher = self._watcher or Watcher(self.ring)
+            self._watcher.update()
+        return self._watcher
+
     def record(self, workspace: Workspace, tags: Tags, seconds: float) -> Recorder:
         """Start a take with the next block. That of a replayed file ends with the file."""
         if self._recorder and not self._recorder.done.is_set():
@@ -54,7 +71,7 @@ class Stream:
         if replayed := self.source.replayed:
             seconds = min(seconds, replayed.seconds)
             # Takes of one file are one run, so that a model is never tested on its own training.
-            tags = replace(tags, run=tags.run or f"replay {replayed.digest()[:12]}")
+            tags = replace(tags, run=tags.run or self.run)
         tags = replace(tags, batch=tags.batch or date.today().isoformat())
         self._recorder = recorder = Recorder(workspace, tags, seconds)
         if self.error:

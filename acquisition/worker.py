@@ -1,6 +1,7 @@
 """The worker process's end of a background job. It is free of Qt, so that it starts quickly."""
 
 import ctypes
+import importlib
 import inspect
 import multiprocessing
 import os
@@ -41,6 +42,12 @@ def run_job(number: int, work: Callable[..., object], arguments: Sequence[object
     if "progress" in inspect.signature(work).parameters:
         return work(*arguments, progress=progress)
     return work(*arguments)
+
+
+def preload(*modules: str) -> None:
+    """A job that makes later jobs start at once."""
+    for name in modules:
+        importlib.import_module(name)
 
 
 def _end_with_parent() -> None:

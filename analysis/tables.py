@@ -8,6 +8,7 @@ from pathlib import Path
 
 from acquisition.workspace.folder import write_whole
 from acquisition.workspace.records import Recording
+from analysis.learning.models import Card
 from analysis.learning.scores import Evaluation
 
 
@@ -38,6 +39,11 @@ def inert(cell: str) -> str:
     except ValueError:
         return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@", "'")) else cell
     return cell
+
+
+def when(stamp: str) -> str:
+    """A stored time, to the minute."""
+    return stamp[:16].replace("T", " ")
 
 
 def percent(share: float) -> str:
@@ -96,3 +102,24 @@ def group_table(evaluation: Evaluation) -> Table:
 def evaluation_tables(evaluation: Evaluation) -> list[Table]:
     tables = [class_table(evaluation), confusion_table(evaluation), group_table(evaluation)]
     return [table for table in tables if table.rows]
+
+
+def models_table(cards: Sequence[Card], active_id: str) -> Table:
+    labels = sorted({label for card in cards for label in card.evaluation.labels})
+    header = ["In use", "Trained", "Method", "Takes", "Held out", "Accuracy (%)", *labels]
+    rows = []
+    for card in cards:
+        scores = card.evaluation
+        found = {one.label: percent(one.recall) for one in scores.classes}
+        method = card.recipe.method + (" (SIMULATED)" if scores.simulated else "")
+        facts = [
+            when(card.created),
+            method,
+            str(scores.recordings),
+            scores.held_out_by,
+            percent(scores.accuracy),
+        ]
+        rows.append(
+            ["✓" * (card.id == active_id), *facts, *(found.get(label, "–") for label in labels)]
+        )
+    return Table("Saved models", header, rows)

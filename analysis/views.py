@@ -1,9 +1,11 @@
 """A signal reduced to the few thousand points that a plot can show."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from acquisition.quality.check import Check, check_signal
 from acquisition.resampling import resample
 from acquisition.signal import DEFAULT_RATE_HZ, Floats, Signal
 from acquisition.workspace.folder import Workspace
@@ -30,6 +32,17 @@ class Overview:
     waveform: Curves
     envelope: Curves
     spectrum: Curves
+    check: Check
+
+    @property
+    def suggested_trim_s(self) -> tuple[float, float] | None:
+        """The most telling stretch, where the motor's state changes during the take."""
+        stretch = self.check.most_telling
+        return (
+            (stretch.start_s, stretch.end_s)
+            if stretch and stretch.seconds < 0.95 * self.seconds
+            else None
+        )
 
 
 def thinned(x: Floats, y: Floats, points: int = POINTS) -> Curves:
@@ -49,6 +62,8 @@ def spectrum_of(signal: Signal, points: int = 4 * POINTS) -> Curves:
 
 
 def overview(signal: Signal) -> Overview:
+    check = check_signal(signal)
+    signal = replace(signal, samples=np.nan_to_num(signal.samples, posinf=0, neginf=0))
     time_s = np.arange(signal.length) / signal.rate_hz
     x, y = [], []
     for start, end in signal.spans():
@@ -64,9 +79,16 @@ def overview(signal: Signal) -> Overview:
         thinned(time_s, signal.samples),
         thinned(np.concatenate(x), np.hstack(y)),
         spectrum_of(signal.longest_piece().cut(0, round(SPECTRUM_S * signal.rate_hz))),
+        check,
     )
 
 
 def recording_overview(workspace: Workspace, recording: Recording) -> Overview:
     """The whole take, whatever its trim."""
     return overview(workspace.load(recording, trimmed=False))
+
+
+def round_above(value: float, steps: Sequence[float]) -> float:
+    """The smallest of `steps`, which end at 10, times a power of ten that reaches `value`."""
+    decade = 10 ** np.floor(np.log10(value))
+    return float(next((step for step in steps if step * decade >= value), 10) * decade)

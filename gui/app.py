@@ -1,32 +1,111 @@
-"""Starting the application."""
+"""Starting the application, and moving from one workspace to another."""
 
+import gc
 import sys
 from pathlib import Path
 from typing import Any
 
 from platformdirs import user_data_path, user_documents_path
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QWidget
 
 from acquisition.errors import BenchError
-from acquisition.workspace.folder import Workspace
-from analysis.demo import mark_as_demo
+from acquisition.workspace.folder import MARKER, Workspace
+from analysis.demo import TAKE_S, mark_as_demo
 from gui import theme
 from gui.bench import Bench
 from gui.jobs import Lanes
-from gui.parts.dialogs import tell
+from gui.parts.basics import Text, button, row
+from gui.parts.dialogs import FormDialog, folder_to_use, tell
 from gui.preferences import Preferences
+from gui.shell.welcome import Welcome
 from gui.window import PAGES, Window
 
 
-def demo_bench(folder: Path | None, lanes: Lanes) -> Bench:
-    workspace = Workspace(folder or user_data_path("MotorBench", False) / "Demo", create=True)
-    mark_as_demo(workspace)
-    page = list(PAGES).index("Diagnose")
-    return Bench(
-        workspace,
-        Preferences(source="simulator", connected=True, page=page, take_s=6, passing=True),
-        lanes,
-    )
+class Desk:
+    """Holds the one window that is open: the welcome, or that of a workspace."""
+
+    def __init__(self, lanes: Lanes) -> None:
+        self._lanes = lanes
+        self.window: Any = None
+
+    def start(self) -> None:
+        preferences, trouble = Preferences.load(), ""
+        if preferences.workspace:
+            try:
+                return self._show_bench(Workspace(Path(preferences.workspace)), preferences)
+            except BenchError as error:
+                trouble = f"The last workspace did not open. {error}"
+        self._show(Welcome(self.open_demo, self.ask_new, self.ask_existing))
+        self.window.banner.say(trouble or preferences.notice, "warn")
+
+    def open_demo(self, folder: Path | None = None) -> None:
+        workspace = Workspace(folder or user_data_path("MotorBench", False) / "Demo", create=True)
+        mark_as_demo(workspace)
+        page = list(PAGES).index("Diagnose")
+        preferences = Preferences(
+            source="simulator", connected=True, page=page, take_s=TAKE_S, passing=True
+        )
+        self._show_bench(workspace, preferences)
+
+    def ask_existing(self) -> None:
+        if folder := folder_to_use(self.window, "Open a workspace"):
+            self.open(folder)
+
+    def ask_new(self) -> None:
+        dialog = FormDialog(self.window, "New workspace", "Create")
+        folder = QLineEdit(str(_unused(user_documents_path() / "MotorBench")))
+        folder.setAccessibleName("Folder")
+        browse = button(
+            "Browse…", lambda: folder.setText(str(folder_to_use(dialog, "Folder") or folder.text()))
+        )
+        dialog.open_with(
+            lambda: self.open(_empty_folder(folder.text()), create=True),
+            Text("Choose a new or empty folder. Back it up as you would any lab record."),
+            row((folder, 1), browse),
+        )
+
+    def open(self, folder: Path, *, create: bool = False) -> None:
+        workspace = Workspace(folder, create=create)
+        if isinstance(self.window, Window):
+            self.window.hand_over()
+        preferences = Preferences.load()
+        preferences.workspace = str(workspace.folder)
+        preferences.page = 0 if create else preferences.page
+        self._show_bench(workspace, preferences)
+        self.window.remember()
+
+    def _show_bench(self, workspace: Workspace, preferences: Preferences) -> None:
+        menu = QMenu("&Workspace")
+        menu.addAction("New workspace…", self.ask_new)
+        menu.addAction("Open a workspace…", self.ask_existing)
+        menu.addAction("Open the demo", lambda: self.open_demo())
+        self._show(Window(Bench(workspace, preferences, self._lanes), menu))
+
+    def _show(self, window: QWidget) -> None:
+        # The new window comes first, or Qt would quit. It takes the device once the old is shut.
+        old, self.window = self.window, window
+        window.show()
+        if old:
+            old.close()
+            old.deleteLater()
+
+
+def _unused(folder: Path) -> Path:
+    names = (folder.name if number == 1 else f"{folder.name} {number}" for number in range(1, 1000))
+    return next(path for name in names if not (path := folder.with_name(name)).exists())
+
+
+def _empty_folder(text: str) -> Path:
+    folder = Path(text.strip()).expanduser()
+    if not folder.is_absolute():
+        raise BenchError("Type the folder's full path, or press Browse.")
+    if folder.is_dir() and any(folder.iterdir()):
+        raise BenchError(
+            "That folder is a workspace already. Use 'Open a workspace' for it."
+            if (folder / MARKER).exists()
+            else "That folder holds other files. Choose an empty one, or add a new name to it."
+        )
+    return folder
 
 
 def run_window(folder: Path | None = None, *, demo: bool = False) -> int:
@@ -36,14 +115,9 @@ def run_window(folder: Path | None = None, *, demo: bool = False) -> int:
     sys.excepthook = _show_error
     lanes = Lanes()
     try:
-        if demo:
-            bench = demo_bench(folder, lanes)
-        else:
-            preferences = Preferences.load()
-            folder = Path(preferences.workspace or user_documents_path() / "MotorBench")
-            bench = Bench(Workspace(folder, create=True), preferences, lanes)
-        window = Window(bench)
-        window.show()
+        desk = Desk(lanes)
+        desk.open_demo(folder) if demo else desk.start()
+        gc.freeze()  # Or each full collection would walk all that was imported, and stall a frame.
         return app.exec()
     finally:
         lanes.close()

@@ -1,24 +1,28 @@
 """The state that all pages share: one workspace, one source, one active model."""
 
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from acquisition import signal as currents
+from acquisition.campaign import load_share
 from acquisition.errors import BenchError
-from acquisition.quality.check import Check, check_signal
-from acquisition.quality.steady import SHORTEST_S
-from acquisition.recorder import LONGEST_TAKE_S
+from acquisition.quality.check import Check
 from acquisition.sources.base import Source
 from acquisition.sources.ni.driver import DriverError
-from acquisition.sources.simulator import SimulatedMotor, Simulation
+from acquisition.sources.simulator import FAULTS, SimulatedMotor, Simulation, fault_label
 from acquisition.stream import Stream
 from acquisition.workspace.folder import Workspace
 from analysis.learning.models import Card, active_card
+from analysis.verdicts.diagnosis import Occasion
 from gui.jobs import Lanes
 from gui.preferences import Preferences
 
+FIRST_MOTOR = "Motor 1"
 TICK_MS = 100
 CHECK_TICKS, RECONNECT_TICKS = 4, 20
-CHECK_S = 2.0
 NOT_CONNECTED = "No source is connected. Connect one on the Set up page."
 
 
@@ -28,6 +32,10 @@ class Bench(QObject):
     model_changed = Signal()
     state_changed = Signal()
     """The motor or its state is another one now."""
+    occasion_changed = Signal()
+    history_changed = Signal()
+    alarmed = Signal(str)
+    closing = Signal()
     ticked = Signal()
     checked = Signal()
     page_wanted = Signal(str)
@@ -46,16 +54,17 @@ class Bench(QObject):
         self.label_counts: dict[str, int] = {}
         self.card: Card | None = None
         self.model_error = ""
+        self.model_is_stale = False
+        self.motor_names: list[str] = []
+        motor = preferences.motors.get(str(workspace.folder), FIRST_MOTOR)
+        self.occasion = Occasion(motor, preferences.motor_load, preferences.operator)
+        self.motor = workspace.motor(motor)
+        lanes.long.settled.connect(self._reload)
         self.reload_dataset()
         self.reload_model()
         self._timer = QTimer(self, interval=TICK_MS)
         self._timer.timeout.connect(self._tick)
         self._timer.start()
-
-    @property
-    def longest_take_s(self) -> float:
-        replayed = self.stream.source.replayed if self.stream else None
-        return replayed.seconds if replayed else LONGEST_TAKE_S
 
     def connect_source(self, source: Source) -> None:
         self.disconnect_source()
@@ -74,11 +83,44 @@ class Bench(QObject):
         signal = self.stream.ring.latest(seconds) if self.stream and self.stream.ring else None
         return signal if signal and signal.seconds >= 0.15 else None
 
-    def simulate(self, state: Simulation) -> None:
-        self.preferences.simulation = state
-        if self.stream and isinstance(self.stream.source, SimulatedMotor):
-            self.stream.source.state = state
+    @property
+    def simulated(self) -> SimulatedMotor | None:
+        source = self.stream.source if self.stream else None
+        return source if isinstance(source, SimulatedMotor) else None
+
+    def simulate(self, **changes: object) -> None:
+        if motor := self.simulated:
+            state = Simulation.model_validate(motor.state.model_dump() | changes)
+            if state != motor.state:
+                self.preferences.simulation = motor.state = state
+                self.forget_signal()
+            self.set_occasion(load=f"{state.load:.0%}")
+
+    def follow_instruction(self, mode: str, load: str) -> None:
+        """A campaign has asked for this fault mode and load."""
+        faults = {fault_label(fault): fault for fault in FAULTS}
+        if self.simulated:
+            state, share = self.simulated.state, load_share(load)
+            self.simulate(
+                fault=faults.get(mode, state.fault),
+                load=state.load if share is None else min(share, 1.25),
+            )
+        self.set_occasion(load=load)
+
+    def set_occasion(self, **changes: Any) -> None:
+        old, new = self.occasion, replace(self.occasion, **changes)
+        if (new.motor, new.load) != (old.motor, old.load):
+            new = replace(new, rpm=None)
             self.forget_signal()
+        self.occasion, self.motor = new, self.workspace.motor(new.motor)
+        self.preferences.motor_load, self.preferences.operator = new.load, new.operator
+        self.preferences.motors[str(self.workspace.folder)] = new.motor
+        if new != old:
+            self.occasion_changed.emit()
+
+    def occasion_now(self) -> Occasion:
+        """For signal that is taken from the live stream at this moment."""
+        return replace(self.occasion, run=self.stream.run if self.stream else "")
 
     def forget_signal(self) -> None:
         """Keep the signal so far out of any verdict to come."""
@@ -88,6 +130,8 @@ class Bench(QObject):
 
     def reload_dataset(self) -> None:
         self.label_counts = self.workspace.label_counts()
+        self.motor_names = [motor.name for motor in self.workspace.motors()]
+        self.model_is_stale = self.card is not None and self.card.is_stale(self.workspace)
         self.dataset_changed.emit()
 
     def reload_model(self) -> None:
@@ -95,14 +139,25 @@ class Bench(QObject):
             self.card, self.model_error = active_card(self.workspace), ""
         except BenchError as error:
             self.card, self.model_error = None, str(error)
+        self.model_is_stale = self.card is not None and self.card.is_stale(self.workspace)
         self.model_changed.emit()
 
     def close(self) -> None:
+        if not self._timer.isActive():
+            return
         self._timer.stop()
-        for lane in self.lanes.all:
-            lane.cancel_all()
+        self.lanes.long.settled.disconnect(self._reload)
         if self.stream:
             self.stream.stop()
+        self.closing.emit()
+        for lane in (self.lanes.views, self.lanes.long):  # A verdict under way is still kept.
+            lane.cancel_all()
+
+    def _reload(self) -> None:
+        """A long job has ended. Even a cancelled one may just have finished its last step."""
+        with suppress(BenchError):  # The job itself has reported a workspace that is gone.
+            self.reload_model()
+            self.reload_dataset()
 
     def _start(self, source: Source) -> None:
         self.stream = Stream(source)
@@ -120,11 +175,10 @@ class Bench(QObject):
         elif stream and stream.ring and self.header is None:
             self.header, self.source_error, self._lost = stream.ring.header, "", None
             self.source_changed.emit()
+            self.simulate()
         elif not stream and self._lost and self._ticks % RECONNECT_TICKS == 0:
             self._start(self._lost)
-        if self._ticks % CHECK_TICKS == 0 and self.header:
-            signal = self.latest(CHECK_S)
-            if signal and signal.seconds >= min(1.0, self.longest_take_s / 2):
-                self.check = check_signal(signal, min(SHORTEST_S, signal.seconds))
+        if self._ticks % CHECK_TICKS == 0 and self.stream and (watcher := self.stream.watch()):
+            self.check = watcher.check or self.check
             self.checked.emit()
         self.ticked.emit()

@@ -9,7 +9,7 @@ import itertools
 import multiprocessing
 import sys
 from collections.abc import Callable
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any
 
@@ -99,6 +99,9 @@ class Lane(QObject):
         for job in self._jobs:
             job.cancel()
 
+    def finish(self) -> None:
+        wait([job.future for job in self._jobs], timeout=3)
+
     def close(self) -> None:
         """End the worker at once. Every write to a workspace is safe against that."""
         self.cancel_all()
@@ -135,5 +138,6 @@ class Lanes:
         self.verdicts, self.views, self.long, self.compiling = self.all
 
     def close(self) -> None:
+        self.verdicts.finish()  # A verdict's signal may still be on its way to the disk.
         for lane in self.all:
             lane.close()

@@ -29,6 +29,9 @@ class Preferences(BaseModel):
     replay_channels: str = ""
     take_s: float = 30.0
     operator: str = ""
+    motor_load: str = ""
+    motors: dict[str, str] = {}
+    """The motor on the bench, for each workspace."""
 
     notice: str = Field(default="", exclude=True)
     passing: bool = Field(default=False, exclude=True)

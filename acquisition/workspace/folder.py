@@ -11,6 +11,7 @@ from typing import Any
 from filelock import FileLock
 
 from acquisition.errors import BenchError, disk_errors
+from acquisition.quality.steady import SHORTEST_S
 from acquisition.signal import Signal
 from acquisition.workspace.catalogue import Catalogue, Change, put
 from acquisition.workspace.records import Motor, Recording, Setting, State, Tags, new_id
@@ -104,11 +105,19 @@ class Workspace:
         row = describe(recording_id, signal, tags_in(root), root.get("started", ""), cut_short)
         return self.enter([row])[0]
 
-    def edit(self, ids: Sequence[str], **values: Any) -> None:
-        """Change tags or trims. The recordings' files are never touched."""
+    def edit(self, ids: Sequence[str], **values: Any) -> list[Change]:
+        """Change tags or trims, never the recordings' files. Gives the changes that undo it."""
         if "label" in values:
             values["label"] = self._spelled([values["label"]], ignoring=ids)[0]
-        self.catalogue.commit([Change("Recording", one, values) for one in ids])
+        rows = self.catalogue.select(
+            Recording, "id IN (SELECT value FROM json_each(?))", [json.dumps(ids)]
+        )
+        for row in rows:
+            _check_edit(replace(row, **values))
+        self.catalogue.commit([Change("Recording", row.id, values) for row in rows])
+        return [
+            Change("Recording", row.id, {key: getattr(row, key) for key in values}) for row in rows
+        ]
 
     def motors(self) -> list[Motor]:
         """Those with a nameplate, and those that recordings or verdicts only name."""
@@ -120,13 +129,18 @@ class Workspace:
     def motor(self, name: str) -> Motor:
         return next(iter(self.catalogue.select(Motor, "name = ?", [name])), Motor(name=name))
 
-    def save_motor(self, motor: Motor, old_name: str = "") -> None:
-        """Add or change a motor. Its takes and verdicts follow a new name."""
-        changes = [put(replace(motor, id=motor.id or new_id()))]
+    def save_motor(self, motor: Motor, old_name: str = "") -> Motor:
+        """Add a motor, or change the one called `old_name`, whose takes and verdicts follow."""
+        _check_motor(motor)
+        if motor.name != old_name and motor.name in [other.name for other in self.motors()]:
+            raise BenchError(f"There is a motor called '{motor.name}' already. Give another name.")
+        motor = replace(motor, id=motor.id or new_id())
+        changes = [put(motor)]
         for table in ("Recording", "Diagnosis") if old_name and old_name != motor.name else ():
             own = self.catalogue.query(f"SELECT id FROM {table} WHERE motor = ?", [old_name])
             changes += [Change(table, one, {"motor": motor.name}) for (one,) in own]
         self.catalogue.commit(changes)
+        return motor
 
     def setting(self, key: str) -> str:
         found = self.catalogue.select(Setting, "id = ?", [key])
@@ -192,3 +206,24 @@ class Workspace:
                 continue  # Another program is still recording it, or the folder is read-only.
             except BenchError:
                 self.notices.append(f"recordings/{one}.tdms could not be recovered; it is left.")
+
+
+def _check_edit(edited: Recording) -> None:
+    if edited.state == "dataset" and not edited.label:
+        raise BenchError(f"{edited.title} has no label. Give it one before it joins the dataset.")
+    whole_s = edited.samples / edited.rate_hz
+    inside = edited.trim_start_s >= 0 and (edited.trim_end_s or 0) <= whole_s + 1e-9
+    if not inside or edited.seconds < min(whole_s, SHORTEST_S) - 1e-9:
+        raise BenchError(f"A trim must lie within the take and keep at least {SHORTEST_S:g} s.")
+
+
+def _check_motor(motor: Motor) -> None:
+    if not motor.name:
+        raise BenchError("The motor has no name. Give it one.")
+    if motor.rated_rpm and not motor.rated_hz:
+        raise BenchError("A rated speed needs its frequency. Choose 50 or 60 Hz.")
+    if motor.rated_rpm and not 0 < motor.rated_slip < 0.2:
+        raise BenchError(
+            f"{motor.rated_rpm:g} rpm does not fit an induction motor with this frequency and "
+            "these poles. Copy the full-load speed from the nameplate, such as 1745."
+        )

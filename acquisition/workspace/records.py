@@ -34,6 +34,7 @@ class Tags:
     name: str = ""
     """The file that it was imported from."""
     note: str = ""
+    campaign: str = ""
     state: State = "dataset"
 
 
@@ -59,7 +60,7 @@ class Recording(Tags):
 
     @property
     def title(self) -> str:
-        return self.name or self.id
+        return self.name or f"take {self.id}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,6 +104,7 @@ class Diagnosis:
     at: str
     motor: str
     load: str
+    operator: str
     recording: str
     """The signal that it was made from."""
     verdict: str

@@ -33,7 +33,7 @@ class Card(BaseModel):
     id: str = Field(pattern=r"^\w[\w-]*$")
     created: str
     recipe: Recipe
-    trained_on: list[Used]
+    trained_on: list[Used] = Field(min_length=1)
     seconds: float
     """The usual length of its training takes."""
     units: list[str]
@@ -45,9 +45,11 @@ class Card(BaseModel):
     evaluation: Evaluation
     libraries: dict[str, str]
 
-    def is_current(self, recordings: Sequence[Recording]) -> bool:
-        """Whether it was trained on exactly this dataset."""
-        return set(self.trained_on) == set(map(_used, recordings))
+    def is_stale(self, workspace: Workspace) -> bool:
+        """Whether the dataset has changed since training. Another bench's model has none here."""
+        sql = "SELECT id, label, trim_start_s, trim_end_s FROM Recording WHERE state = 'dataset'"
+        is_ours = workspace.catalogue.select(Recording, "id = ?", [self.trained_on[0][0]])
+        return bool(is_ours) and set(self.trained_on) != set(workspace.catalogue.query(sql))
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ def new_card(
         id=new_id(),
         created=now(),
         recipe=recipe,
-        trained_on=[_used(recording) for recording in recordings],
+        trained_on=[(r.id, r.label, r.trim_start_s, r.trim_end_s) for r in recordings],
         seconds=statistics.median_low(recording.seconds for recording in recordings),
         units=sorted({recording.unit for recording in recordings}),
         ratios=[abs(ratio) for ratio in newest.ratios],
@@ -87,11 +89,15 @@ def folder_of(workspace: Workspace, model_id: str) -> Path:
 def save(workspace: Workspace, card: Card, classifier: Classifier) -> None:
     import skops.io
 
+    store(workspace, card, skops.io.dumps(classifier))
+
+
+def store(workspace: Workspace, card: Card, pipeline: bytes) -> None:
     folder = folder_of(workspace, card.id)
     with disk_errors("save the model"):
         folder.parent.mkdir(exist_ok=True)
         folder.mkdir(exist_ok=True)
-    write_whole(folder / PIPELINE, skops.io.dumps(classifier))
+    write_whole(folder / PIPELINE, pipeline)
     write_whole(folder / CARD, card.model_dump_json().encode())  # Last: it makes the model exist.
 
 
@@ -111,13 +117,32 @@ def read_card(folder: Path) -> Card:
         raise _damaged(folder) from error
 
 
+def stored_cards(workspace: Workspace) -> list[Card]:
+    """The newest first. A damaged one is left out."""
+    cards = []
+    for path in (workspace.folder / "models").glob(f"*/{CARD}"):
+        with suppress(BenchError):
+            cards.append(read_card(path.parent))
+    return sorted(cards, key=lambda card: (card.created, card.id), reverse=True)
+
+
 def active_model(workspace: Workspace, progress: Progress = SILENT) -> Model | None:
-    """The active model, refitted from its card if the libraries have changed since."""
     card = active_card(workspace)
-    if card is None:
-        return None
+    return load_model(workspace, card, progress) if card else None
+
+
+def load_model(workspace: Workspace, card: Card, progress: Progress = SILENT) -> Model:
+    """A model whose libraries have changed is fitted again from its card."""
     if card.libraries != _libraries():
-        return _refit(workspace, card, progress)
+        if recordings := _as_trained(workspace, card):
+            return _refit(workspace, card, recordings, progress)
+        # Another bench's model. Auto stores only arrays, which other versions read alike.
+        vital = ["features", *(["scikit-learn"] if card.recipe.family != "auto" else [])]
+        if any(card.libraries.get(name) != _libraries()[name] for name in vital):
+            raise BenchError(
+                "The model was made with other library versions, and its recordings are not here "
+                "to fit it again. Train a new one, or update both benches and export it again."
+            )
     path = folder_of(workspace, card.id) / PIPELINE
     try:
         return Model(card, _load_classifier(path, path.stat().st_mtime_ns))
@@ -136,27 +161,26 @@ def _load_classifier(path: Path, modified: int) -> Classifier:
     return classifier
 
 
-def _refit(workspace: Workspace, card: Card, progress: Progress) -> Model:
-    stored = {r.id: r for r in workspace.recordings("dataset", "excluded", "bin", "evidence")}
+def _as_trained(workspace: Workspace, card: Card) -> list[Recording]:
+    """The card's recordings with the labels and trims of the time; none unless all are here."""
+    stored = {row.id: row for row in workspace.catalogue.select(Recording)}
     if any(used[0] not in stored for used in card.trained_on):
-        raise BenchError(
-            "The model was made with other library versions, and its recordings are not here to "
-            "fit it again. Train a new model, or update both benches and export it again."
-        )
-    recordings = [
+        return []
+    return [
         replace(stored[one], label=label, trim_start_s=start_s, trim_end_s=end_s)
         for one, label, start_s, end_s in card.trained_on
     ]
+
+
+def _refit(
+    workspace: Workspace, card: Card, recordings: list[Recording], progress: Progress
+) -> Model:
     examples = examples_of(workspace, recordings, card.recipe, progress.part(0, 0.7))
     classifier = new_classifier(card.recipe).fit(examples, progress.part(0.7, 1))
     card = card.model_copy(update={"libraries": _libraries()})
     with suppress(BenchError):  # A read-only workspace refits each time.
         save(workspace, card, classifier)
     return Model(card, classifier)
-
-
-def _used(recording: Recording) -> Used:
-    return recording.id, recording.label, recording.trim_start_s, recording.trim_end_s
 
 
 @cache

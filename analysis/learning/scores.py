@@ -47,6 +47,17 @@ class Evaluation(BaseModel):
     simulated: bool = False
     """Some of the recordings are simulated, so this says nothing about real motors."""
 
+    def suspicions(self) -> dict[str, str]:
+        """What is odd about each suspect recording, by id."""
+        suspects = set(self.suspects)
+        return {
+            one.id: f"⚠ looks like '{one.predicted}'"
+            if one.predicted != one.label
+            else "⚠ unlike the others"
+            for one in self.predictions
+            if one.id in suspects
+        }
+
     def in_words(self) -> list[str]:
         right = round(self.accuracy * self.recordings)
         held = "recordings" if self.held_out_by == "recording" else f"a {self.held_out_by}"

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from acquisition.campaign import CYCLES_OF_SLIP
 from acquisition.signal import Complexes, Signal
 from acquisition.supply import is_reversed_rotation, phasors, with_and_against
 from acquisition.workspace.records import NO_MOTOR, Motor
@@ -16,8 +17,6 @@ HARMONICS = (2, 3, 5, 7, 9, 11, 13)
 SHORT_ANGLE_DEG = 65.0
 """A short in the first phase draws a nearly resistive current, so I2 leads I1 by about the
 power-factor angle. Each following phase adds 120 degrees."""
-CYCLES_OF_SLIP = 3.0
-"""Sidebands part from the supply line in a record of this many slip cycles."""
 BALL_SLIDE = 0.005
 """Rolling elements slide, which moves a bearing's lines by up to about this share."""
 

@@ -73,17 +73,20 @@ def healthy_takes(workspace: Workspace, motor: Motor) -> list[tuple[str, Reading
     return found
 
 
+def is_like_load(load: str, readings: Readings, other_load: str, other: Readings) -> bool:
+    """By the slip where it is known, else by the load's name."""
+    if readings.slip and other.slip:
+        return abs(other.slip / readings.slip - 1) < LIKE_SLIP
+    return load == other_load
+
+
 def baseline_among(
     healthy: list[tuple[str, Readings]], load: str, now: Readings
 ) -> Readings | None:
-    """The median of the healthy takes at a like load: by slip where known, else by its name."""
-
-    def is_like(own_load: str, then: Readings) -> bool:
-        if now.slip and then.slip:
-            return abs(now.slip / then.slip - 1) < LIKE_SLIP
-        return own_load == load
-
-    like = [then.model_dump() for own_load, then in healthy if is_like(own_load, then)]
+    """The median of the healthy takes at a like load."""
+    like = [
+        then.model_dump() for own_load, then in healthy if is_like_load(own_load, then, load, now)
+    ]
     if not like:
         return None
     known = {key: [one[key] for one in like if one[key] is not None] for key in like[0]}

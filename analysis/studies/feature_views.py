@@ -151,5 +151,5 @@ def _envelope_views(examples: Examples, names: list[str], seed: int) -> list[Vie
             for x in np.unique(labels)
         ]
         title = f"LLE of envelope windows, 1 and {other + 1}"
-        views.append(Chart(title, "Component 1", f"Component {other + 1}", series, scatter=True))
+        views.append(Chart(title, "Component 1", f"Component {other + 1}", series, style="scatter"))
     return views

@@ -1,9 +1,13 @@
 """The papers' figures as plain data, for the window to draw."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import Literal
 
 from acquisition.signal import Floats
+
+Mark = tuple[float, str]
+"""A place on an axis, and its name."""
 
 
 @dataclass(frozen=True)
@@ -11,6 +15,8 @@ class Series:
     name: str
     x: Floats
     y: Floats
+    phase: str = ""
+    """Gives it that phase's colour."""
 
 
 @dataclass(frozen=True)
@@ -19,8 +25,10 @@ class Chart:
     x_label: str
     y_label: str
     series: Sequence[Series]
-    scatter: bool = False
-    y_ticks: Sequence[tuple[float, str]] = ()
+    style: Literal["points", "scatter", "curves", "orbit"] = "points"
+    x_ticks: Sequence[Mark] = ()
+    marks: Sequence[Mark] = ()
+    y_ticks: Sequence[Mark] = ()
 
 
 @dataclass(frozen=True)
@@ -34,4 +42,4 @@ class HeatMap:
     scale_label: str
     extent: tuple[float, float, float, float]
     """Left, bottom, width and height."""
-    y_ticks: Sequence[tuple[float, str]] = field(default=())
+    y_ticks: Sequence[Mark] = ()

@@ -42,6 +42,6 @@ def mode_views(
     levels = decibels(np.sqrt(energy), float(np.sqrt(energy.max())))
     extent = (0.0, 0.0, signal.seconds, top_hz)
     return (
-        Chart("", "Time (s)", "", series, y_ticks=ticks),
+        Chart("", "Time (s)", "", series, "curves", y_ticks=ticks),
         HeatMap("", "Time (s)", "Frequency (Hz)", levels, (-70, 0), "Level (dB)", extent),
     )

@@ -9,7 +9,9 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 
 from acquisition.signal import PHASES
 from acquisition.sources.base import BLOCK_S
+from analysis.physics.indicators import Indicators
 from analysis.scope import ENVELOPE_TOP_HZ, HISTORY_S, Scope
+from analysis.verdicts.charts import envelope_marks, fault_marks
 from gui.bench import NOT_CONNECTED, Bench
 from gui.pages.page import Page
 from gui.parts.basics import Text, button, card, choice, column, panel, row, select, shortcut
@@ -19,7 +21,7 @@ from gui.theme import PHASE_COLOURS
 
 FRAME_MS = 32
 SLOW_PLOT_EVERY_S = 0.125
-"""The four slower plots take turns, so each is redrawn twice a second."""
+"""The slower plots take turns, so that no frame has to redraw them all."""
 SPANS_S = (0.1, 0.2, 0.5, 1.0, 2.0, 5.0, HISTORY_S)
 
 
@@ -71,6 +73,7 @@ class LivePage(Page):
                 self._draw_spectrum,
                 self._draw_envelope_spectrum,
                 self._draw_park,
+                self._draw_marks,
             )
         )
         self.timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
@@ -116,6 +119,17 @@ class LivePage(Page):
     def _draw_spectrum(self, scope: Scope) -> None:
         self.spectrum.draw(scope.signal.phases, scope.spectrum())
 
+    def _draw_marks(self, scope: Scope) -> None:
+        bench = self.bench
+        running = bench.check and not bench.check.blocking and scope.signal.seconds >= 2
+        found = Indicators(scope.signal, bench.motor, bench.occasion.rpm) if running else None
+        marks = fault_marks(found) if found else []
+        # The two rotor sidebands are too close together here for a name each.
+        self.spectrum.mark_places(
+            [(at, name * (place != 0)) for place, (at, name) in enumerate(marks)]
+        )
+        self.envelope_spectrum.mark_places(envelope_marks(found) if found else [])
+
     def _draw_envelope_spectrum(self, scope: Scope) -> None:
         self.envelope_spectrum.draw(scope.signal.phases, scope.envelope_spectrum())
 
@@ -145,6 +159,7 @@ class LivePage(Page):
             lane.frame((0, self.span.currentData()), (-self._limit, self._limit))
         for plot in (self.modulation, self.spectrum, self.envelope_spectrum):
             plot.draw((), None)
+            plot.mark_places(())
         self.modulation.frame((-HISTORY_S, 0), (-0.5, 0.5))
         self.envelope_spectrum.frame((0, ENVELOPE_TOP_HZ), (-100, 0))
         self.park_curve.setData([], [])

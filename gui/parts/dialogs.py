@@ -1,35 +1,61 @@
 """Questions and file choosers."""
 
+import re
+from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QWidget
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import (
+    QDialog,
+    QFileDialog,
+    QMessageBox,
+    QPushButton,
+    QWidget,
+)
 
-from gui.parts.basics import Part, column
+from acquisition.errors import BenchError
+from gui.parts.basics import Banner, Part, button, column, row
 
 
 class FormDialog(QDialog):
-    """Opens without blocking; `accepted` fires when the user confirms."""
+    """Opens without blocking. Without `confirm` it has only a Close button."""
 
-    def __init__(self, parent: QWidget, title: str, confirm: str) -> None:
+    def __init__(self, parent: QWidget, title: str, confirm: str = "") -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
-        self.setMinimumWidth(440)
-        self._buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self.confirm_button = self._buttons.addButton(
-            confirm, QDialogButtonBox.ButtonRole.AcceptRole
-        )
-        self.confirm_button.setProperty("role", "primary")
-        self._buttons.accepted.connect(self.accept)
-        self._buttons.rejected.connect(self.reject)
+        self.setMinimumWidth(480)
+        self.banner = Banner()
+        self.confirm_button = button(confirm, self._confirm, "primary")
+        self.cancel_button = button("Cancel" if confirm else "Close", self.reject)
+        self._action: Callable[[], object] | None = None
         self.finished.connect(self.deleteLater)
 
-    def open_with(self, *parts: Part) -> None:
-        layout = column(*parts, self._buttons, spacing=10)
+    def open_with(self, action: Callable[[], object] | None, *parts: Part) -> None:
+        """If `action` raises a `BenchError`, the dialog shows it and stays open."""
+        self._action = action
+        buttons = row(None, *([self.confirm_button] if action else []), self.cancel_button)
+        layout = column(*parts, self.banner, buttons, spacing=10)
         layout.setContentsMargins(16, 14, 16, 14)
         self.setLayout(layout)
+        for other in self.findChildren(QPushButton):
+            other.setAutoDefault(False)
         self.confirm_button.setDefault(True)
         self.open()
+
+    def _confirm(self) -> None:
+        try:
+            if self._action:
+                self._action()
+        except BenchError as error:
+            self.banner.fail(str(error))
+        else:
+            self.accept()
+
+
+def show_file(path: Path) -> None:
+    """Open a file or folder in the system's own viewer."""
+    QDesktopServices.openUrl(QUrl.fromLocalFile(path))
 
 
 def tell(parent: QWidget | None, text: str) -> QMessageBox:
@@ -50,11 +76,16 @@ def file_to_open(parent: QWidget, title: str, kinds: str = "") -> Path | None:
 
 
 def file_to_save(parent: QWidget, name: str, kinds: str) -> Path | None:
-    """`name` is ours, never a user's text; its ending is added where the user types none."""
-    chosen, _ = QFileDialog.getSaveFileName(parent, "Save as", str(Path.home() / name), kinds)
+    """`name` is ours, never a user's text. The kind's ending is added where it is missing."""
+    chosen, kind = QFileDialog.getSaveFileName(parent, "Save as", str(Path.home() / name), kinds)
     if not chosen:
         return None
-    return Path(chosen if Path(chosen).suffix else chosen + Path(name).suffix)
+    ending = re.findall(r"\*(\.\w+)", kind or kinds)[0]
+    return Path(
+        chosen
+        if Path(chosen).suffix.lower() in re.findall(r"\*(\.\w+)", kinds)
+        else chosen + ending
+    )
 
 
 def folder_to_use(parent: QWidget, title: str) -> Path | None:

@@ -3,9 +3,11 @@
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from analysis.tables import Table
+from gui import theme
 from gui.parts.basics import tip
 from gui.parts.dialogs import file_to_save
 
@@ -47,6 +49,7 @@ class TableView(QTableView):
     def __init__(self, cells: TextModel | None = None) -> None:
         super().__init__()
         self.cells = cells or TextModel()
+        self.when_empty = "Nothing here yet."
         self.setModel(self.cells)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
@@ -67,13 +70,22 @@ class TableView(QTableView):
     def show_table(self, table: Table) -> None:
         self.cells.show(table)
         self.setAccessibleName(table.title)
-        # Sized from a sample of rows: asking Qt would call `data` for every role of every cell.
-        metrics, step = self.fontMetrics(), max(1, len(table.rows) // 20)
-        sample = [table.rows[place] for place in range(0, len(table.rows), step)]
+        # Sized from the first rows: asking Qt would call `data` for every role of every cell.
+        metrics = self.fontMetrics()
+        sample = [table.rows[place] for place in range(min(40, len(table.rows)))]
         for place in range(len(table.header)):
             widest = max((metrics.horizontalAdvance(row[place]) for row in sample), default=0)
             needed = self.horizontalHeader().sectionSizeHint(place)
             self.setColumnWidth(place, max(needed, min(widest + 16, 300)))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.cells.table.rows:
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(QColor(theme.colours["muted"]))
+                painter.drawText(
+                    self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, self.when_empty
+                )
 
     def selected_rows(self) -> list[int]:
         selection = self.selectionModel().selection()

@@ -28,6 +28,12 @@ class FigureView(Plot):
         self.item.clear()
         self._legend.clear()
         self._put_beside(None)
+        self.mark_places(figure.marks if isinstance(figure, Chart) else ())
+        self.say(
+            ""
+            if isinstance(figure, HeatMap) or (figure and figure.series)
+            else "Nothing to show yet."
+        )
         if figure is None:
             return
         self.rename(x=figure.x_label, y=figure.y_label, title=figure.title)
@@ -37,6 +43,9 @@ class FigureView(Plot):
         else:
             self._draw_chart(figure)
         self.reset_zoom()
+        if isinstance(figure, Chart) and figure.y_ticks:
+            rows = [at for at, _ in figure.y_ticks]
+            self.view.setYRange(min(rows) - 0.6, max(rows) + 0.6, padding=0)
 
     def _name_rows(self, ticks: Sequence[tuple[float, str]]) -> None:
         axis, metrics = self.item.getAxis("left"), self.fontMetrics()
@@ -59,19 +68,21 @@ class FigureView(Plot):
 
     def _draw_chart(self, figure: Chart) -> None:
         self._legend.setLabelTextColor(theme.colours["text"])
+        self.view.setAspectLocked(figure.style == "orbit")
+        self.item.getAxis("bottom").setTicks([list(figure.x_ticks)] if figure.x_ticks else None)
         for place, series in enumerate(figure.series):
             colour = theme.SERIES_COLOURS[place % len(theme.SERIES_COLOURS) if series.name else 0]
-            marks = {
-                "symbol": _SYMBOLS[place % len(_SYMBOLS)],
-                "symbolSize": 6,
-                "symbolBrush": colour,
-            }
+            colour = theme.PHASE_COLOURS.get(series.phase, colour)
             drawn = self.item.plot(
                 series.x,
                 series.y,
-                pen=None if figure.scatter else colour,
+                pen=None if figure.style == "scatter" else colour,
+                symbol=_SYMBOLS[place % len(_SYMBOLS)]
+                if figure.style in ("points", "scatter")
+                else None,
+                symbolSize=7,
+                symbolBrush=colour,
                 symbolPen=None,
-                **(marks if series.name else {"symbol": None}),
             )
             if series.name:
                 self._legend.addItem(drawn, html.escape(series.name[:30]))

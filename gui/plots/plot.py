@@ -1,13 +1,16 @@
 """The plot that all others are built on: themed, with units, a cursor read-out and Save picture."""
 
 import html
+from collections.abc import Sequence
 from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from acquisition.errors import BenchError
+from analysis.studies.figures import Mark
 from gui import theme
 from gui.parts.basics import tip
 from gui.parts.dialogs import file_to_save
@@ -27,6 +30,8 @@ class Plot(pg.PlotWidget):
         self._names = {"bottom": x_label, "left": y_label}
         self._title = title
         self._inked: list[Any] = []
+        self._marks: list[Any] = []
+        self._hint = ""
         self.item.hideButtons()
         self.item.setContentsMargins(2, 4, 10, 2)
         self.item.getAxis("left").setWidth(54)
@@ -59,6 +64,36 @@ class Plot(pg.PlotWidget):
             self._inked.append(made)
         return made
 
+    def mark_places(self, marks: Sequence[Mark]) -> None:
+        """Dashed, named lines. They are made once and moved about."""
+        while len(self._marks) < len(marks):
+            placing = {"position": 0.99, "rotateAxis": (1, 0), "anchors": [(1, 0), (1, 0)]}
+            self._marks.append(pg.InfiniteLine(label=" ", labelOpts=placing))
+            self.view.addItem(self._marks[-1], ignoreBounds=True)
+        for place, line in enumerate(self._marks):
+            line.setVisible(place < len(marks))
+            if place < len(marks):
+                line.setPos(marks[place][0])
+                line.setPen(theme.colours["disabled"], style=Qt.PenStyle.DotLine)
+                line.label.setColor(theme.colours["muted"])
+                line.label.setFormat(marks[place][1])
+
+    def say(self, hint: str) -> None:
+        """Words in the middle of a plot that has nothing to show."""
+        if hint != self._hint:
+            self._hint = hint
+            self.viewport().update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._hint:
+            with QPainter(self.viewport()) as painter:
+                painter.fillRect(self.rect(), QColor(theme.colours["card"]))
+                painter.setPen(QColor(theme.colours["muted"]))
+                painter.drawText(
+                    self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self._hint
+                )
+
     def frame(self, x: tuple[float, float], y: tuple[float, float]) -> None:
         """Show this range, unless the user has zoomed."""
         if (x, y) != self._home:
@@ -76,12 +111,13 @@ class Plot(pg.PlotWidget):
     def rename(
         self, *, x: str | None = None, y: str | None = None, title: str | None = None
     ) -> None:
-        names = {
-            "bottom": self._names["bottom"] if x is None else x,
-            "left": y or self._names["left"],
-        }
-        if (names, title or self._title) != (self._names, self._title):
-            self._names, self._title = names, title or self._title
+        old = self._names["bottom"], self._names["left"], self._title
+        new = [
+            given if given is not None else kept
+            for given, kept in zip((x, y, title), old, strict=True)
+        ]
+        if new != list(old):
+            self._names["bottom"], self._names["left"], self._title = new
             self._restyle()
 
     def changeEvent(self, event: QEvent) -> None:
@@ -100,6 +136,8 @@ class Plot(pg.PlotWidget):
         if self._title:
             self.item.setTitle(html.escape(self._title), color=colours["text"], size="13px")
             self.item.layout.setRowFixedHeight(0, 22)
+        else:
+            self.item.setTitle(None)
         for curve in self._inked:
             curve.setPen(colours["text"])
 

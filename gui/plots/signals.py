@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtWidgets import QLabel, QTabWidget
 
 from acquisition.signal import PHASES
-from analysis.views import Curves, Overview
+from analysis.views import Curves, Overview, round_above
 from gui.plots.plot import Plot
 from gui.theme import PHASE_COLOURS
 
@@ -17,8 +18,7 @@ def steady_limit(peak: float, last: float) -> float:
     """A round axis limit above `peak` that stays at `last` for as long as that fits."""
     if 0.45 * last < peak < 0.98 * last:
         return last
-    decade = 10 ** np.floor(np.log10(max(1.1 * peak, 1e-9)))
-    return float(next(step * decade for step in _STEPS if step * decade >= 1.1 * peak))
+    return round_above(max(1.1 * peak, 1e-9), _STEPS)
 
 
 def phase_key() -> QLabel:
@@ -52,8 +52,9 @@ class SpectrumPlot(PhasePlot):
 class OverviewTabs(QTabWidget):
     """A stored or captured signal."""
 
-    def __init__(self) -> None:
+    def __init__(self, when_empty: str = "") -> None:
         super().__init__()
+        self._when_empty = when_empty
         self.envelope = PhasePlot("Time (s)", "Envelope (A)")
         self.waveform = PhasePlot("Time (s)", "Current (A)")
         self.spectrum = SpectrumPlot()
@@ -61,14 +62,29 @@ class OverviewTabs(QTabWidget):
         self.addTab(self.waveform, "Waveform")
         self.addTab(self.spectrum, "Spectrum")
         self.setCornerWidget(phase_key())
-        self.setMinimumHeight(190)
+        self.setMinimumHeight(170)
+        self.region = pg.LinearRegionItem(
+            brush=pg.mkBrush(43, 140, 214, 36), pen=PHASE_COLOURS["A"]
+        )
+        self.envelope.view.addItem(self.region, ignoreBounds=True)
+        self.show_overview(None)
+
+    def mark(self, span_s: tuple[float, float] | None, *, movable: bool = False) -> None:
+        """Shade the part that is, or would be, used."""
+        self.region.setVisible(span_s is not None)
+        self.region.setMovable(movable)
+        if span_s:
+            self.region.setRegion(span_s)
 
     def show_overview(self, shown: Overview | None) -> None:
         for plot in (self.envelope, self.waveform, self.spectrum):
             plot.zoomed = False
             plot.draw((), None)
+            plot.say("" if shown else self._when_empty)
+        self.mark(None)
         if shown is None:
             return
+        self.region.setBounds((0, shown.seconds))
         peak = steady_limit(float(np.abs(shown.waveform.y).max()), 0)
         self.envelope.rename(y=f"Envelope ({shown.unit})")
         self.envelope.draw(shown.phases, shown.envelope)

@@ -9,10 +9,10 @@ from acquisition.resampling import resample
 from acquisition.signal import Signal
 from acquisition.sources.simulator import FAULTS, fault_label
 from acquisition.workspace.records import Tags
-from analysis.diagnosis import diagnose
 from analysis.learning.training import evaluate, train
 from analysis.methods.auto.features import FEATURES, extract
 from analysis.methods.recipe import Options
+from analysis.verdicts.diagnosis import diagnose
 from tests.support import trials
 from tests.support.signals import add_takes, joined, modulated, motor, tone
 

@@ -5,10 +5,10 @@ import skops.io
 from acquisition.errors import BenchError
 from acquisition.workspace.folder import Workspace
 from acquisition.workspace.records import Tags
-from analysis.diagnosis import diagnose
 from analysis.learning import dataset, models
 from analysis.learning.training import evaluate, train
 from analysis.methods.recipe import METHODS, Options
+from analysis.verdicts.diagnosis import diagnose
 from tests.support.signals import add_takes, motor
 
 every_method = pytest.mark.parametrize("method", METHODS)

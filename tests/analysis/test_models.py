@@ -6,8 +6,8 @@ import pytest
 import skops.io
 
 from acquisition.errors import BenchError
-from analysis.diagnosis import diagnose
 from analysis.learning import models
+from analysis.verdicts.diagnosis import diagnose
 from tests.support.signals import motor
 
 

@@ -10,10 +10,10 @@ from acquisition.signal import Signal
 from acquisition.sources.simulator import SimulatedMotor, Simulation
 from acquisition.workspace.folder import Workspace
 from acquisition.workspace.records import Motor, Tags
-from analysis.diagnosis import Occasion, diagnose
 from analysis.physics.bearings import bearings_in
 from analysis.physics.findings import Limits
 from analysis.physics.indicators import Indicators
+from analysis.verdicts.diagnosis import Occasion, diagnose
 from tests.support.signals import measured, modulated, motor, tone
 
 

@@ -5,10 +5,10 @@ import shutil
 import statorscope
 
 from acquisition.workspace.folder import Workspace
-from analysis.diagnosis import diagnose
 from analysis.learning.training import train
 from analysis.methods.lookup import compile_kernels
 from analysis.methods.recipe import Options
+from analysis.verdicts.diagnosis import diagnose
 from tests.benchmarks.measuring import fill_simulated, scratch, seconds, show, side_by_side
 from tests.support.signals import motor
 

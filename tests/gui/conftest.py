@@ -1,10 +1,13 @@
 import threading
+from pathlib import Path
 
 import pytest
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog
 
 from acquisition.sources.simulator import Simulation
 from gui import theme
+from gui.app import Desk
 from gui.bench import Bench
 from gui.jobs import Lanes
 from gui.preferences import Preferences
@@ -45,6 +48,24 @@ def running(open_window, demo):
     user = open_window(demo, source="simulator", connected=True)
     user.wait(lambda: user.bench.header)
     return user
+
+
+@pytest.fixture(autouse=True)
+def opened_files(monkeypatch):
+    """What would have gone to the system's viewer."""
+    opened = []
+    monkeypatch.setattr(
+        QDesktopServices, "openUrl", lambda url: opened.append(Path(url.toLocalFile()))
+    )
+    return opened
+
+
+@pytest.fixture
+def desk(lanes):
+    made = Desk(lanes)
+    yield made
+    made.window.close()
+    made.window.deleteLater()
 
 
 @pytest.fixture

@@ -31,6 +31,7 @@ def test_a_reversed_sensor_is_named_flipped_and_recorded(open_window, workspace,
     assert page.source.ni.rows["B"].inverted.isChecked()
     assert Preferences.load().ni.inputs[1].inverted
     record = user.go("Record")
+    record.tabs.setCurrentIndex(1)
     user.type(record.seconds, 1)
     user.click(record.take.record_button)
     user.click(record.take.keep_button)
@@ -70,6 +71,7 @@ def test_a_frozen_window_and_training_cost_no_sample(open_window, demo, daq, mon
     user = open_window(demo)
     connect(user, daq)
     record, first_model = user.go("Record"), user.bench.card.id
+    record.tabs.setCurrentIndex(1)
     user.type(record.seconds, 6)
     user.click(record.take.record_button)
     user.wait(lambda: record.take.recorder)

@@ -1,7 +1,6 @@
 import time
 
 import pytest
-from PySide6.QtCore import Qt
 
 from acquisition.sources.simulator import FAULTS, fault_label
 from analysis.demo import mark_as_demo
@@ -11,6 +10,7 @@ from tests.support.driving import pixels_of
 
 def record(user, label, seconds):
     page = user.go("Record")
+    user.tab(page.tabs, "Single take")
     user.type(page.label, label)
     user.type(page.seconds, seconds)
     user.click(page.take.record_button)
@@ -23,13 +23,6 @@ def train(user):
     user.wait(lambda: not page.bar.busy)
     assert user.bench.card, page.bar.banner.text()
     return page
-
-
-def diagnose(user):
-    user.press(Qt.Key.Key_F5)
-    page = user.window.page("Diagnose")
-    user.wait(lambda: page.verdict)
-    return page.verdict
 
 
 def test_set_up_watch_record_train_and_diagnose(open_window, workspace):
@@ -54,11 +47,12 @@ def test_set_up_watch_record_train_and_diagnose(open_window, workspace):
         ["1 healthy", "3", "0"],
         ["2 stator short", "0", "3"],
     ]
-    assert diagnose(user).label == "stator short"
+    assert user.diagnose().label == "stator short"
 
 
 def test_redo_keeps_the_take_in_the_bin(running):
     page = running.go("Record")
+    page.tabs.setCurrentIndex(1)
     running.type(page.seconds, 1)
     running.click(page.take.record_button)
     running.click(page.take.redo_button)
@@ -72,7 +66,7 @@ def test_in_the_demo_the_verdict_follows_the_switch(open_window, workspace):
     user.wait(lambda: user.bench.card)
     for fault in map(fault_label, FAULTS):
         user.choose(user.window.simulator.fault, fault)
-        assert diagnose(user).label == fault
+        assert user.diagnose().label == fault
 
 
 def test_the_same_path_on_replayed_broken_bar_files(open_window, workspace, data, monkeypatch):
@@ -96,7 +90,7 @@ def test_the_same_path_on_replayed_broken_bar_files(open_window, workspace, data
     train(user)
     for rotor, label in (("normal", "healthy"), ("r4b", "broken bar")):
         replay(f"torque30_0_{rotor}_2")
-        assert diagnose(user).label == label
+        assert user.diagnose().label == label
 
 
 def test_without_a_driver_searching_says_what_to_do(open_window, workspace):

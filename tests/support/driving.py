@@ -54,6 +54,22 @@ class Driver:
             self.qtbot.keyClick(box, Qt.Key.Key_Down)
         assert box.currentText() == text
 
+    def tab(self, tabs, title):
+        place = [tabs.tabText(i) for i in range(tabs.count())].index(title)
+        self.qtbot.mouseClick(
+            tabs.tabBar(), Qt.MouseButton.LeftButton, pos=tabs.tabBar().tabRect(place).center()
+        )
+
+    def pick_row(self, table, row, modifier=Qt.KeyboardModifier.NoModifier):
+        place = table.visualRect(table.model().index(row, 0)).center()
+        self.qtbot.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, modifier, place)
+
+    def diagnose(self):
+        self.press(Qt.Key.Key_F5)
+        page = self.window.page("Diagnose")
+        self.wait(lambda: page.verdict)
+        return page.verdict
+
     def dialog(self):
         self.wait(QApplication.activeModalWidget)
         return QApplication.activeModalWidget()

@@ -1,29 +1,168 @@
-"""Dataset: the recordings, with a preview."""
+"""Dataset: find, inspect and correct recordings. Nothing here alters a recording's file."""
 
-from analysis.tables import recordings_table
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QLineEdit
+
+from acquisition.errors import BenchError
+from acquisition.workspace.catalogue import Change
+from acquisition.workspace.listing import Selection
+from acquisition.workspace.records import Recording, State
 from gui.bench import Bench
+from gui.pages.dataset.editors import ask_tags, ask_trim
 from gui.pages.dataset.preview import Preview
+from gui.pages.dataset.table import RecordingTable
 from gui.pages.page import Page
-from gui.parts.basics import card
-from gui.parts.table_view import TableView
+from gui.parts.basics import Banner, allow, button, card, choice, row, shortcut
+from gui.parts.job_bar import JobBar
+
+QUICK_EDIT = 200
+"""Edits of more recordings than this run in the background."""
+_VIEWS: dict[str, tuple[tuple[State, ...], str]] = {
+    "Recordings": (("dataset", "excluded"), "No recordings yet. Record some, or drop files here."),
+    "Suspect labels": (("dataset",), "No label is suspect. Training checks them."),
+    "Verdict signals": (("evidence",), "The signal behind each verdict and alarm is kept here."),
+    "Bin": (("bin",), "The bin is empty."),
+}
 
 
 class DatasetPage(Page):
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench, "Dataset")
-        self.table, self.preview = TableView(), Preview(bench)
-        self.arrange((self.table, 1), (card("", (self.preview, 1)), 1))
-        self.table.selectionModel().selectionChanged.connect(self._preview)
+        self._undo: list[list[Change]] = []
+        self._looks_like: dict[str, str] = {}
+        self.view = choice([(name, name) for name in _VIEWS], "Show")
+        self.filter = QLineEdit(
+            placeholderText="Filter: label, motor, load…", clearButtonEnabled=True
+        )
+        self.table, self.preview = RecordingTable(bench.workspace), Preview(bench)
+        self.stale, self.bar = Banner(), JobBar()
+        self.relabel_button = button("Relabel…", self._relabel)
+        self.trim_button = button("Trim…", self._trim)
+        self.exclude_button = button("Exclude", self._toggle_use)
+        self.delete_button = button(
+            "Delete", lambda: self._edit({"state": "bin"}, "Moved to the bin")
+        )
+        self.undo_button = button("Undo", self._take_back)
+        keys = {
+            "F2": self.relabel_button,
+            "Ctrl+T": self.trim_button,
+            "Ctrl+E": self.exclude_button,
+        }
+        keys |= {"Del": self.delete_button, "Ctrl+Z": self.undo_button}
+        for key, one in keys.items():
+            shortcut(self, key, one.click)
+        shortcut(self, "Ctrl+F", self.filter.setFocus)
+        self.table.setMinimumHeight(130)
+        tools = row(self.view, (self.filter, 1), *keys.values())
+        self.arrange(tools, self.stale, self.bar, (self.table, 1), (card("", (self.preview, 1)), 1))
+        self.view.currentIndexChanged.connect(self._list)
+        self.filter.textChanged.connect(self._list)
+        self.table.selectionModel().selectionChanged.connect(self._show_selection)
+        self.table.doubleClicked.connect(self._relabel)
+        self.preview.bar.busy_changed.connect(self._allow)
         bench.dataset_changed.connect(self._list)
+        bench.model_changed.connect(self._note_suspects)
+        self._note_suspects()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._list()
+
+    def _note_suspects(self) -> None:
+        self._looks_like = self.bench.card.evaluation.suspicions() if self.bench.card else {}
         self._list()
 
     def _list(self) -> None:
-        self._recordings = self.bench.workspace.recordings()
-        self.table.show_table(recordings_table(self._recordings))
-        self.hint.setText(
-            "Select a take to see it." if self._recordings else "Record a take first."
+        if not self.isVisible():
+            return
+        bench, name = self.bench, self.view.currentData()
+        states, when_empty = _VIEWS[name]
+        among = list(self._looks_like) if name == "Suspect labels" else None
+        self.table.show_selection(Selection(states, self.filter.text(), among), self._looks_like)
+        counts, shown = bench.label_counts, len(self.table.listing)
+        when_empty = "Nothing matches the filter." if self.filter.text() else when_empty
+        summary = (
+            f"{shown} shown. {sum(counts.values())} takes of {len(counts)} fault modes are in use."
+        )
+        self.hint.setText(summary)
+        self.table.when_empty = when_empty
+        stale = "The dataset has changed since the active model was trained. Train again."
+        self.stale.say(stale if bench.model_is_stale else "", "warn")
+        self._show_selection()
+
+    def _first(self) -> Recording | None:
+        places = self.table.selected_rows()
+        return self.table.listing[places[0]] if places else None
+
+    def _show_selection(self) -> None:
+        self.preview.show_recording(self._first())
+        self._allow()
+
+    def _allow(self) -> None:
+        first, count = self._first(), len(self.table.selected_rows())
+        none = "" if first else "Select a recording first."
+        state = first.state if first else "dataset"
+        names = {"dataset": "Exclude", "bin": "Restore"}
+        self.exclude_button.setText(names.get(state, "Use in training"))
+        allow(self.relabel_button, none)
+        allow(self.exclude_button, none)
+        allow(self.delete_button, "It is in the bin already." if state == "bin" else none)
+        allow(
+            self.trim_button,
+            "" if count == 1 and self.preview.overview else "Select one recording first.",
+        )
+        allow(self.undo_button, "" if self._undo else "There is nothing to undo.")
+
+    def _relabel(self) -> None:
+        if first := self._first():
+            apply = partial(self._edit, done="Relabelled")
+            ask_tags(self, self.bench, first, len(self.table.selected_rows()), apply)
+
+    def _trim(self) -> None:
+        if (first := self._first()) and self.preview.overview:
+            ask_trim(self, first, self.preview.overview, partial(self._edit, done="Trimmed"))
+
+    def _toggle_use(self) -> None:
+        if not (first := self._first()):
+            return
+        if first.state == "dataset":
+            self._edit({"state": "excluded"}, "Excluded from training")
+        elif first.state == "bin" and not first.label:
+            self._edit({"state": "evidence"}, "Restored to the verdict signals")
+        else:
+            self._edit({"state": "dataset"}, "Now used in training")
+
+    def _edit(self, values: dict[str, Any], done: str) -> None:
+        ids = self.table.selected_ids()
+
+        def edited(undo: list[Change]) -> None:
+            self._undo.append(undo)
+            self._report(f"{done}: {len(undo)} {'recording' if len(undo) == 1 else 'recordings'}.")
+
+        self._run(partial(self.bench.workspace.edit, ids, **values), len(ids), edited)
+
+    def _take_back(self) -> None:
+        def undone(_: object) -> None:
+            self._undo.pop()
+            self._report("Undone.")
+
+        self._run(
+            partial(self.bench.workspace.catalogue.commit, self._undo[-1]),
+            len(self._undo[-1]),
+            undone,
         )
 
-    def _preview(self) -> None:
-        for place in self.table.selected_rows()[:1]:
-            self.preview.show_recording(self._recordings[place])
+    def _run(self, work: "partial[Any]", count: int, then: Callable[[Any], None]) -> None:
+        if self.bar.busy:
+            raise BenchError("Wait for the work in progress to end, or cancel it.")
+        if count <= QUICK_EDIT:
+            then(work())
+        else:
+            self.bar.watch(self.bench.lanes.views.start(work), "Saving", then)
+
+    def _report(self, text: str) -> None:
+        self.bar.banner.say(text, "good")
+        self.bench.reload_dataset()

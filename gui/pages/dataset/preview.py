@@ -20,7 +20,7 @@ class Preview(QWidget):
         self.recording: Recording | None = None
         self.overview: Overview | None = None
         self._has_modes = False
-        self.tabs, self.bar = OverviewTabs(), JobBar()
+        self.tabs, self.bar = OverviewTabs("Select a recording to see it."), JobBar()
         self.modes, self.hilbert = FigureView(), FigureView()
         self.tabs.addTab(self.modes, "IMFs")
         self.tabs.addTab(self.hilbert, "Hilbert spectrum")
@@ -33,6 +33,7 @@ class Preview(QWidget):
             self.tabs.show_overview(None)
             self.modes.show_figure(None)
             self.hilbert.show_figure(None)
+            self.bar.banner.say("")
             self._fetch()
 
     def _fetch(self) -> None:
@@ -51,6 +52,13 @@ class Preview(QWidget):
     def _show_overview(self, overview: Overview) -> None:
         self.overview = overview
         self.tabs.show_overview(overview)
+        if (take := self.recording) and (take.trim_start_s or take.trim_end_s):
+            self.tabs.mark((take.trim_start_s, take.trim_start_s + take.seconds))
+        elif span_s := overview.suggested_trim_s:
+            steady = f"steady only from {span_s[0]:.1f} to {span_s[1]:.1f} s"
+            self.bar.banner.say(f"The motor's state changes: it is {steady}. Trim it.", "warn")
+        if overview.check.problems:
+            self.bar.banner.say(overview.check.problems[0].message, "warn")
         self._fetch()
 
     def _show_modes(self, figures: tuple[Chart, HeatMap]) -> None:

@@ -1,65 +1,163 @@
 """Diagnose: one button and a verdict."""
 
 import math
+from pathlib import Path
 
 from acquisition.errors import BenchError
-from analysis.capture import Capture, analysis_seconds
-from analysis.diagnosis import diagnose
-from analysis.verdict import Verdict
+from acquisition.files.reading import ReadOptions
+from analysis.verdicts.capture import Capture, analysis_seconds
+from analysis.verdicts.history import Case, judge_and_keep, judge_files
+from analysis.verdicts.verdict import Verdict
 from gui.bench import NOT_CONNECTED, Bench
+from gui.pages.diagnose.limits import ask_limits
+from gui.pages.diagnose.monitoring import Timeline
 from gui.pages.page import Page
-from gui.parts.basics import Text, allow, button, card, row
-from gui.parts.job_bar import JobBar
+from gui.parts.basics import allow, button, row, shortcut
+from gui.parts.case_review import CaseReview
+from gui.parts.dialogs import files_to_open
 
 
 class DiagnosePage(Page):
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench, "Diagnose")
-        self.verdict: Verdict | None = None
         self._capture: Capture | None = None
         self.diagnose_button = button("Diagnose (F5)", self._start, "big")
-        self.bar, self.headline, self.detail = (
-            JobBar(),
-            Text("No verdict yet", "huge"),
-            Text(role="lead"),
+        self.cancel_button = button("Cancel (Esc)", self._idle)
+        self.files_button = button(
+            "From files…", lambda: self.diagnose_files(files_to_open(self, "Diagnose files"))
         )
-        self.headline.set_tone("info")
+        self.monitor_button = button("Monitor (F6)", self._toggle_monitor)
+        self.limits_button = button("Speed and limits…", lambda: ask_limits(self, bench))
+        shortcut(self.cancel_button, "Esc", self._idle)
+        shortcut(self, "F6", self.monitor_button.click)
+        self.view, self.timeline = CaseReview(bench), Timeline(bench)
+        self.bar = self.view.bar
+        others = (
+            self.monitor_button,
+            self.files_button,
+            (self.view.which, 9),
+            None,
+            self.limits_button,
+        )
         self.arrange(
-            row(self.diagnose_button, None), self.bar, card("", self.headline, self.detail), None
+            row(self.diagnose_button, self.cancel_button, *others),
+            self.bar,
+            (self.view, 1),
+            self.timeline,
         )
+        self.timeline.judged.connect(lambda case: self.view.show_cases([case]))
+        self.timeline.stopped.connect(self._monitor_stopped)
+        self.bar.busy_changed.connect(self._job_ended)
         bench.ticked.connect(self._poll)
-        bench.source_changed.connect(self._show_state)
-        bench.model_changed.connect(self._show_state)
+        for changed in (bench.source_changed, bench.model_changed, bench.dataset_changed):
+            changed.connect(self._show_state)
+        bench.state_changed.connect(self._outdate)
+        self._idle()
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return self.view.case.verdict if self.view.case else None
+
+    def diagnose_files(self, paths: list[Path], options: ReadOptions | None = None) -> None:
+        if paths:
+            self._clear("Diagnosing…")
+            job = self.bench.lanes.verdicts.start(
+                judge_files,
+                self.bench.workspace,
+                paths,
+                options or ReadOptions(),
+                self.bench.occasion,
+            )
+            self.bar.watch(job, "Diagnosing", self._show_kept)
+
+    def _clear(self, headline: str, detail: str = "", advice: str = "") -> None:
+        if self.bar.job:
+            self.bar.job.cancel()
+        self._capture = None
+        self.view.show_cases([])
+        self.bar.banner.say("")
+        self.view.show_message(headline, detail, advice)
         self._show_state()
+
+    def _idle(self) -> None:
+        advice = (
+            "Check the motor and load in the side bar, run the motor steadily and press Diagnose. "
+            "Signal that is already in the buffer counts, so the verdict is often immediate."
+        )
+        self._clear("No verdict yet", advice=advice)
+
+    def _job_ended(self) -> None:
+        if (
+            not self.bar.busy
+            and not self.verdict
+            and not self._capture
+            and not self.timeline.monitor
+        ):
+            self.view.show_message("No verdict yet")
 
     def _start(self) -> None:
         if self.bench.stream:
-            self.verdict = None
+            self._clear("Measuring…")
             self._capture = Capture(self.bench.stream, analysis_seconds(self.bench.card))
             self._poll()
+            self._show_state()
 
     def _poll(self) -> None:
-        if not self._capture:
+        if not (capture := self._capture):
             return
         try:
-            signal = self._capture.poll()
+            signal = capture.poll()
         except BenchError as error:
-            self._capture = None
-            self.bar.banner.fail(str(error))
-            return
-        self.headline.set_tone("info")
-        self.headline.setText(f"Measuring… {math.ceil(self._capture.remaining_s)} s")
-        if signal:
-            self._capture = None
-            job = self.bench.lanes.verdicts.start(diagnose, self.bench.workspace, signal)
-            self.bar.watch(job, "Diagnosing", self._show_verdict)
+            self._idle()
+            return self.bar.banner.fail(str(error))
+        if signal is None:
+            detail = f"It takes {capture.seconds:.0f} s of steady running, with no change."
+            return self.view.show_message(f"Measuring… {math.ceil(capture.remaining_s)} s", detail)
+        self._clear("Diagnosing…")
+        job = self.bench.lanes.verdicts.start(
+            judge_and_keep, self.bench.workspace, signal, self.bench.occasion_now()
+        )
+        self.bar.watch(job, "Diagnosing", lambda case: self._show_kept([case]))
 
-    def _show_verdict(self, verdict: Verdict) -> None:
-        self.verdict = verdict
-        self.headline.setText(verdict.headline)
-        self.detail.setText(verdict.certainty)
+    def _toggle_monitor(self) -> None:
+        if self.timeline.monitor:
+            return self.timeline.stop()
+        self.timeline.start()
+        self._clear("Monitoring…", "The state shows once three verdicts in a row agree.")
+
+    def _monitor_stopped(self, why: str) -> None:
+        self._idle()
+        self.bar.banner.fail(why)
+
+    def _show_kept(self, cases: list[Case]) -> None:
+        self.view.show_cases(cases)
+        self.bench.history_changed.emit()
+        self._show_state()
+
+    def _outdate(self) -> None:
+        if self.verdict and not self.verdict.file and not self.timeline.monitor:
+            self.bar.banner.say(
+                "The bench has changed since this verdict. Press Diagnose for a new one.", "warn"
+            )
 
     def _show_state(self) -> None:
-        why_not = "" if self.bench.header else NOT_CONNECTED
-        allow(self.diagnose_button, why_not)
-        self.hint.setText(why_not or "Run the motor steadily and press Diagnose.")
+        bench, watching = self.bench, self.timeline.monitor is not None
+        no_source = "" if bench.header else NOT_CONNECTED
+        monitoring = "Stop monitoring first." if watching else ""
+        allow(self.diagnose_button, no_source or monitoring)
+        allow(self.monitor_button, "" if watching else no_source)
+        allow(self.files_button, monitoring)
+        self.monitor_button.setText("Stop monitoring (F6)" if watching else "Monitor (F6)")
+        self.timeline.setVisible(watching)
+        self.cancel_button.setVisible(self._capture is not None)
+        self.view.which.setVisible(bool(self.verdict and self.verdict.file))
+        self.hint.setText(no_source or bench.model_error or self._about_model())
+
+    def _about_model(self) -> str:
+        card = self.bench.card
+        if card is None:
+            return "No model is trained yet, so verdicts come from physics alone."
+        stale = (
+            " The dataset has changed since it was trained." if self.bench.model_is_stale else ""
+        )
+        return f"The model knows {len(card.evaluation.labels)} fault modes.{stale}"

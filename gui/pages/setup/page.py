@@ -5,6 +5,7 @@ import numpy as np
 from analysis.scope import Scope
 from gui.bench import Bench
 from gui.pages.page import Page
+from gui.pages.setup.motor_form import MotorForm
 from gui.pages.setup.source_panel import SourcePanel
 from gui.parts.basics import Banner, button, card, column, row
 from gui.plots.signals import PhasePlot, phase_key, steady_limit
@@ -19,14 +20,17 @@ class SetupPage(Page):
         self.plot = PhasePlot("Time (s)", "Current (A)")
         self.plot.setMinimumHeight(170)
         self._limit = 1.0
-        left = column(card("Source", self.source), None)
+        self.motor = MotorForm(bench)
+        left = column(
+            card("Source", self.source), card("Motor under test", self.motor), None, spacing=12
+        )
         self.check = Banner()
         self.flip_button = button("", self._flip, "primary")
         right = card(
             "Signal check", self.check, row(self.flip_button, None), (self.plot, 1), phase_key()
         )
         bench.checked.connect(self._show_check)
-        self.arrange((row((left, 6), (right, 5), spacing=12), 1))
+        self.arrange((row((left, 3), (right, 2), spacing=12), 1))
         bench.source_changed.connect(self._show_source)
         bench.ticked.connect(self._draw)
         self._show_source()

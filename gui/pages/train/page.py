@@ -7,8 +7,9 @@ from analysis.methods.lookup import compile_kernels
 from analysis.tables import class_table
 from gui.bench import Bench
 from gui.pages.page import Page
+from gui.pages.train.models_tab import ModelsTab
 from gui.pages.train.studies import MethodOptions, StudyTab, study_tabs
-from gui.parts.basics import Foldout, Text, allow, button, card, column, row, shortcut
+from gui.parts.basics import Banner, Foldout, Text, allow, button, card, column, row, shortcut
 from gui.parts.job_bar import JobBar
 from gui.parts.table_view import TableView
 from gui.plots.confusion import ConfusionView
@@ -22,9 +23,16 @@ class TrainPage(Page):
         self.bar = JobBar()
         self.summary, self.advice = Text(role="lead"), Text()
         self.confusion, self.classes = ConfusionView(), TableView()
+        self.confusion.when_empty = self.classes.when_empty = (
+            "The scores appear here after training."
+        )
+        self.confusion.setMinimumHeight(160)
         self.tabs = QTabWidget()
         self.tabs.addTab(self.confusion, "Confusion matrix")
         self.tabs.addTab(self.classes, "Each fault mode")
+        self.models = ModelsTab(bench)
+        self.tabs.addTab(self.models, "Saved models")
+        self.stale = Banner()
         top = row(
             column(self.train_button, None), (column(self.summary, self.advice), 1), spacing=18
         )
@@ -34,7 +42,7 @@ class TrainPage(Page):
         )
         self.details.toggle.toggled.connect(self._show_details)
         self.studies: dict[str, StudyTab] = {}
-        self.arrange(card("", top, self.bar, self.details), (card("", self.tabs), 1))
+        self.arrange(card("", top, self.stale, self.bar, self.details), (card("", self.tabs), 1))
         self.bar.busy_changed.connect(self._show_state)
         bench.dataset_changed.connect(self._show_state)
         bench.model_changed.connect(self._show_model)
@@ -42,7 +50,13 @@ class TrainPage(Page):
 
     def _train(self) -> None:
         job = self.bench.lanes.long.start(train, self.bench.workspace, self.options.options())
-        self.bar.watch(job, "Starting", lambda card: self.bench.reload_model())
+        self.bar.watch(
+            job,
+            "Starting",
+            lambda _: self.bar.banner.say(
+                "Trained. The new model is in use: go on to Diagnose.", "good"
+            ),
+        )
 
     def _show_details(self, shown: bool) -> None:
         if not self.studies:
@@ -57,6 +71,8 @@ class TrainPage(Page):
         counts = self.bench.label_counts
         why_not = "Record at least two fault modes first." if len(counts) < 2 else ""
         allow(self.train_button, "Training is under way." if self.bar.busy else why_not)
+        stale = "The dataset has changed since this model was trained. Train again."
+        self.stale.say(stale if self.bench.model_is_stale and not self.bar.busy else "", "warn")
         self.hint.setText(why_not or f"{sum(counts.values())} takes of {len(counts)} fault modes.")
 
     def _show_model(self) -> None:
@@ -65,7 +81,12 @@ class TrainPage(Page):
             model.evaluation.in_words() if model else [self.bench.model_error or "No model yet."]
         )
         self.summary.setText(lines[0])
-        self.advice.setText("\n".join(lines[1:]))
+        advice = (
+            [*model.remarks, *model.evaluation.advice]
+            if model
+            else ["Press Train. It needs no settings."]
+        )
+        self.advice.setText("\n".join(filter(None, [" ".join(lines[1:]), *advice])))
         if model:
             self.confusion.show_evaluation(model.evaluation)
             self.classes.show_table(class_table(model.evaluation))

@@ -16,7 +16,7 @@ from analysis.methods.base import Guess
 from analysis.methods.lookup import features_of
 from analysis.physics.findings import Examination, Finding, Limits
 from analysis.physics.readings import baseline_among, healthy_takes, indicators_of, readings_of
-from analysis.verdict import SURE, Verdict
+from analysis.verdicts.verdict import SURE, Verdict
 
 if TYPE_CHECKING:
     from analysis.methods.auto.classifier import AutoClassifier
@@ -37,6 +37,7 @@ class Occasion:
     poles: int = 0
     bearings: str = ""
     """Poles and bearings stand in for the nameplate's."""
+    run: str = ""
 
     def motor_in(self, workspace: Workspace) -> Motor:
         motor = workspace.motor(self.motor)

@@ -1,11 +1,12 @@
-"""The strip that is always visible, and the simulator's controls beneath it."""
+"""The strip that is always visible, with the alarm and the simulator's controls beneath it."""
 
-from PySide6.QtWidgets import QFrame
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QApplication, QFrame
 
 from acquisition.signal import PHASES
-from acquisition.sources.simulator import FAULTS, SimulatedMotor, fault_label
+from acquisition.sources.simulator import FAULTS, fault_label
 from gui.bench import Bench
-from gui.parts.basics import MARKS, Text, Tone, choice, number, row, select, tip
+from gui.parts.basics import MARKS, Text, Tone, button, choice, number, row, select, tip
 from gui.theme import PHASE_COLOURS
 
 _BADGES: dict[str, tuple[str, Tone]] = {
@@ -83,11 +84,9 @@ class SimulatorBar(QFrame):
         super().__init__()
         self.setObjectName("simulator")
         self._bench = bench
-        state = bench.preferences.simulation
         self.fault = choice([(fault_label(fault), fault) for fault in FAULTS], "Simulated fault")
-        select(self.fault, state.fault)
-        self.severity = number(0, 100, 100 * state.severity, "%")
-        self.load = number(0, 125, 100 * state.load, "%")
+        self.severity = number(0, 100, 0, "%")
+        self.load = number(0, 125, 0, "%")
         self.fault.currentIndexChanged.connect(self._apply)
         for field in (self.severity, self.load):
             field.setSingleStep(5)
@@ -101,16 +100,42 @@ class SimulatorBar(QFrame):
         layout.setContentsMargins(16, 4, 16, 4)
         self.setLayout(layout)
         bench.source_changed.connect(self._show)
+        bench.state_changed.connect(self._show)
         self.hide()
 
     def _show(self) -> None:
-        stream = self._bench.stream
-        self.setVisible(stream is not None and isinstance(stream.source, SimulatedMotor))
+        motor = self._bench.simulated
+        self.setVisible(motor is not None)
+        if motor:
+            with (
+                QSignalBlocker(self.fault),
+                QSignalBlocker(self.severity),
+                QSignalBlocker(self.load),
+            ):
+                select(self.fault, motor.state.fault)
+                self.severity.setValue(100 * motor.state.severity)
+                self.load.setValue(100 * motor.state.load)
 
     def _apply(self) -> None:
-        values = {
-            "fault": self.fault.currentData(),
-            "severity": self.severity.value() / 100,
-            "load": self.load.value() / 100,
-        }
-        self._bench.simulate(self._bench.preferences.simulation.model_copy(update=values))
+        severity, load = self.severity.value() / 100, self.load.value() / 100
+        self._bench.simulate(fault=self.fault.currentData(), severity=severity, load=load)
+
+
+class AlarmBar(QFrame):
+    """Stays, on every page, until it is acknowledged."""
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__()
+        self.setObjectName("alarm")
+        self.text = Text(role="alarm")
+        self.acknowledge_button = button("Acknowledge", self.hide)
+        layout = row((self.text, 1), self.acknowledge_button)
+        layout.setContentsMargins(16, 6, 16, 6)
+        self.setLayout(layout)
+        bench.alarmed.connect(self._raise)
+        self.hide()
+
+    def _raise(self, text: str) -> None:
+        self.text.setText(MARKS["warn"] + text)
+        self.show()
+        QApplication.alert(self)

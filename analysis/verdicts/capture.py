@@ -4,38 +4,47 @@ import time
 
 from acquisition.errors import BenchError
 from acquisition.progress import SILENT, Progress
+from acquisition.quality.watcher import CHECKED_S
 from acquisition.signal import Signal
 from acquisition.sources.base import BLOCK_S, Source
 from acquisition.stream import BUFFER_S, Stream
 from analysis.learning.models import Card
 
 DEFAULT_S = 30.0
-SHORTEST_S = 1.0
+PATIENCE = 4
+"""After this many analysis lengths without steady running, what there is gets judged."""
 
 
 def analysis_seconds(card: Card | None) -> float:
     """As long as the model's training takes were."""
-    return min(max(card.seconds, SHORTEST_S), BUFFER_S) if card else DEFAULT_S
+    return min(max(card.seconds, 1.0), 0.9 * BUFFER_S) if card else DEFAULT_S
 
 
 class Capture:
-    """Poll it until it has the signal. What is already in the buffer counts."""
+    """Poll it until it has the signal. What is in the buffer counts, back to the last change."""
 
     def __init__(self, stream: Stream, seconds: float) -> None:
         self.stream, self.seconds = stream, seconds
         self.remaining_s = seconds
+        self._asked_at = stream.ring.written if stream.ring else 0
 
     def poll(self) -> Signal | None:
-        stream = self.stream
+        stream, replayed = self.stream, self.stream.source.replayed
         if not stream.running:
             raise stream.error or BenchError("The source was disconnected. Connect it again.")
-        if stream.source.replayed and stream.source.replayed.seconds < 2 * self.seconds:
-            return stream.source.replayed
-        if stream.ring is None:
+        if replayed and replayed.seconds < 2 * self.seconds:
+            return replayed
+        if not stream.ring or not (watcher := stream.watch()):
             return None
-        signal = stream.ring.latest(self.seconds)
-        self.remaining_s = self.seconds - signal.seconds
-        return signal if self.remaining_s * signal.rate_hz < 1 else None
+        self.remaining_s = max(0.0, self.seconds - watcher.steady_s)
+        if watcher.check and any(one.code != "unsteady" for one in watcher.check.blocking):
+            return stream.ring.latest(CHECKED_S)  # Waiting would not mend it; the verdict says why.
+        waited_s = (
+            stream.ring.written - max(self._asked_at, stream.ring.forgotten_at)
+        ) / stream.ring.header.rate_hz
+        if self.remaining_s and waited_s > PATIENCE * max(self.seconds, 5):
+            return stream.ring.latest(self.seconds)
+        return watcher.steady_signal(self.seconds)
 
 
 def capture_from(source: Source, seconds: float, progress: Progress = SILENT) -> Signal:

@@ -1,0 +1,82 @@
+"""A plan of fault modes x loads x takes. What is done is read from the dataset, never stored."""
+
+import math
+import re
+from collections import Counter
+from itertools import product
+
+from pydantic import BaseModel, Field, ValidationError
+
+from acquisition.workspace.folder import Workspace
+from acquisition.workspace.records import new_id
+
+Step = tuple[str, str]
+"""A fault mode and a load."""
+
+CYCLES_OF_SLIP = 3.0
+"""Rotor sidebands part from the supply line in a record of this many slip cycles."""
+USUAL_LOADS = ("0%", "25%", "50%", "75%", "100%")
+_SETTING = "campaign"
+
+
+class Campaign(BaseModel):
+    id: str = Field(default_factory=new_id)
+    modes: list[str]
+    loads: list[str]
+    takes: int
+    seconds: float
+
+    @classmethod
+    def of(cls, workspace: Workspace) -> "Campaign | None":
+        try:
+            return cls.model_validate_json(workspace.setting(_SETTING))
+        except ValidationError:
+            return None
+
+    def save(self, workspace: Workspace) -> None:
+        workspace.set_setting(_SETTING, self.model_dump_json())
+
+    def done(self, workspace: Workspace) -> dict[Step, int]:
+        """In the order of recording: a fault is slow to fit, so each is run at every load."""
+        sql = "SELECT label, load FROM Recording WHERE campaign = ? AND state = 'dataset'"
+        sql += " AND NOT interrupted"
+        counts = Counter(
+            (label.casefold(), load) for label, load in workspace.catalogue.query(sql, [self.id])
+        )
+        return {
+            (mode, load): counts[mode.casefold(), load]
+            for mode, load in product(self.modes, self.loads)
+        }
+
+    def next_step(self, done: dict[Step, int], preferred: Step | None = None) -> Step | None:
+        missing = [step for step, count in done.items() if count < self.takes]
+        return preferred if preferred in missing else next(iter(missing), None)
+
+
+def tidy_load(text: str) -> str:
+    """One spelling for each load: '50 %' is '50%'."""
+    return re.sub(r"\s+%", "%", " ".join(text.split()))
+
+
+def loads_in(text: str) -> list[str]:
+    """From a typed list. A bare number is a percentage."""
+    loads = [tidy_load(load) for load in re.split("[,;]", text) if load.strip()]
+    return list(dict.fromkeys(f"{load}%" if load.isdigit() else load for load in loads))
+
+
+def load_share(load: str) -> float | None:
+    """0.5 for '50%'; None for a load in any other terms."""
+    match = re.fullmatch(r"(\d+(?:\.\d+)?)%", load)
+    return float(match[1]) / 100 if match else None
+
+
+def length_advice(full_load_slip: float | None, supply_hz: float, loads: list[str]) -> str:
+    """How long takes must be to show a broken bar at the lightest of `loads`."""
+    if not full_load_slip:
+        return "30 s suits most motors. A nameplate speed lets MotorBench work it out."
+    lightest = min([share for load in loads if (share := load_share(load))], default=1.0)
+    slip = full_load_slip * lightest
+    return (
+        f"At {lightest:.0%} load the slip is about {slip:.1%}, so a broken bar needs at least "
+        f"{math.ceil(CYCLES_OF_SLIP / (slip * supply_hz))} s to show. Longer is surer."
+    )

@@ -1,0 +1,1 @@
+"""Reports, as one self-contained HTML document."""

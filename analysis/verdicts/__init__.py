@@ -1,0 +1,1 @@
+"""Diagnosing a signal, watching a motor, and the verdicts that are kept."""

@@ -1,0 +1,139 @@
+"""Verdicts that are kept, each with the signal behind it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from pathlib import Path
+
+from acquisition.errors import BenchError
+from acquisition.files.reading import ReadOptions, read_signal
+from acquisition.progress import SILENT, Progress
+from acquisition.signal import Signal
+from acquisition.workspace.catalogue import Change, put
+from acquisition.workspace.folder import Workspace
+from acquisition.workspace.records import Diagnosis, Recording, Tags, new_id, now
+from analysis.studies.figures import Chart
+from analysis.verdicts.charts import charts_for
+from analysis.verdicts.diagnosis import Occasion, diagnose
+from analysis.verdicts.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Case:
+    """A verdict with all that its display and its report need."""
+
+    verdict: Verdict
+    occasion: Occasion
+    at: str
+    signal: Signal
+    """Without its samples."""
+    seconds: float
+    charts: Sequence[Chart]
+    diagnosis: Diagnosis | None = None
+    """Its entry in the history, if it has one."""
+
+
+def case_of(workspace: Workspace, signal: Signal, verdict: Verdict, occasion: Occasion) -> Case:
+    charts = charts_for(signal, verdict, occasion.motor_in(workspace))
+    header = replace(signal, samples=signal.samples[:, :0].copy())
+    return Case(verdict, occasion, now(), header, signal.seconds, charts)
+
+
+def judge(
+    workspace: Workspace, signal: Signal, occasion: Occasion, progress: Progress = SILENT
+) -> Case:
+    return case_of(workspace, signal, diagnose(workspace, signal, occasion, progress), occasion)
+
+
+def judge_and_keep(
+    workspace: Workspace, signal: Signal, occasion: Occasion, progress: Progress = SILENT
+) -> Case:
+    return keep(workspace, signal, judge(workspace, signal, occasion, progress))
+
+
+def keep_signal(
+    workspace: Workspace, signal: Signal, occasion: Occasion, name: str = ""
+) -> Recording:
+    """Store a signal outside the dataset, unless the workspace has it already."""
+    if stored := workspace.catalogue.select(
+        Recording, "digest = ? AND state != 'bin'", [signal.digest()]
+    ):
+        return stored[0]
+    tags = Tags(
+        motor=occasion.motor,
+        load=occasion.load,
+        operator=occasion.operator,
+        run=occasion.run,
+        batch=date.today().isoformat(),
+        name=name,
+        state="evidence",
+    )
+    return workspace.add(signal, tags)
+
+
+def keep(workspace: Workspace, signal: Signal, case: Case) -> Case:
+    """Enter a verdict in its motor's history. If that fails, the verdict stands and says so."""
+    occasion, verdict = case.occasion, case.verdict
+    try:
+        recording = keep_signal(workspace, signal, occasion, Path(verdict.file or "").name)
+        row = Diagnosis(
+            id=new_id(),
+            at=case.at,
+            motor=occasion.motor,
+            load=occasion.load,
+            operator=occasion.operator,
+            recording=recording.id,
+            verdict=verdict.model_dump_json(),
+        )
+        workspace.catalogue.commit([put(row)])
+    except BenchError as error:
+        verdict.notes.append(f"This verdict and its signal were not saved. {error}")
+        return case
+    return replace(case, diagnosis=row)
+
+
+def judge_files(
+    workspace: Workspace,
+    paths: Sequence[Path],
+    options: ReadOptions,
+    occasion: Occasion,
+    progress: Progress = SILENT,
+) -> list[Case]:
+    """They enter the history only where a motor is named, and only if every file can be used."""
+    cases = []
+    for path in progress.each(paths, len(paths), "Diagnosing"):
+        signal = read_signal(path, options)
+        try:
+            cases.append(judge(workspace, signal, occasion))
+        except BenchError as error:
+            raise BenchError(f"{path.name}: {error}") from error
+        cases[-1].verdict.file = str(path)
+    if not occasion.motor:
+        return cases
+    return [
+        keep(workspace, read_signal(path, options), case)
+        for path, case in zip(paths, cases, strict=True)
+    ]
+
+
+def reopen(workspace: Workspace, row: Diagnosis) -> Case:
+    """A past verdict, as it was given."""
+    signal = workspace.load(workspace.recording(row.recording), trimmed=False)
+    occasion = Occasion(row.motor, row.load, row.operator)
+    case = case_of(workspace, signal, Verdict.model_validate_json(row.verdict), occasion)
+    return replace(case, at=row.at, diagnosis=row)
+
+
+def confirm(workspace: Workspace, case: Case, label: str) -> Case:
+    """Say what it really was. The signal joins the dataset, trimmed to the judged stretch."""
+    if case.diagnosis is None or case.verdict.span_s is None:
+        raise BenchError(
+            "This signal cannot join the dataset: it was not saved, or not fit to be judged."
+        )
+    values: dict[str, object] = {"label": label, "state": "dataset"}
+    start_s, end_s = case.verdict.span_s
+    if end_s - start_s < 0.95 * case.seconds:
+        values |= {"trim_start_s": start_s, "trim_end_s": end_s}
+    workspace.edit([case.diagnosis.recording], **values)
+    workspace.catalogue.commit([Change("Diagnosis", case.diagnosis.id, {"correction": label})])
+    return replace(case, diagnosis=replace(case.diagnosis, correction=label))

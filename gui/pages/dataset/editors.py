@@ -1,0 +1,76 @@
+"""The dialogs that edit recordings' tags and trims."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from acquisition.campaign import USUAL_LOADS, tidy_load
+from acquisition.fault_modes import fault_modes
+from acquisition.workspace.records import Recording
+from analysis.views import Overview
+from gui.bench import Bench
+from gui.parts.basics import Text, button, fill, form, number, row, typed_choice
+from gui.parts.dialogs import FormDialog
+from gui.plots.signals import OverviewTabs
+
+Apply = Callable[[dict[str, Any]], object]
+
+
+def ask_tags(parent: QWidget, bench: Bench, first: Recording, count: int, apply: Apply) -> None:
+    offers = {
+        "label": fault_modes(bench.label_counts),
+        "motor": bench.motor_names,
+        "load": list(USUAL_LOADS),
+        "batch": [],
+        "note": [],
+    }
+    fields = {tag: typed_choice("As it is" if count > 1 else "None") for tag in offers}
+    for tag, field in fields.items():
+        fill(field, [(text, text) for text in offers[tag]])
+        field.setCurrentText(getattr(first, tag) if count == 1 else "")
+        field.setAccessibleName(tag)
+
+    def confirm() -> None:
+        values = {tag: field.currentText().strip() for tag, field in fields.items()}
+        values["load"] = tidy_load(values["load"])
+        apply({tag: text for tag, text in values.items() if text or count == 1})
+
+    title = "Relabel this recording" if count == 1 else f"Relabel {count} recordings"
+    FormDialog(parent, title, "Save").open_with(
+        confirm, form(*((tag.capitalize(), field) for tag, field in fields.items()))
+    )
+
+
+def ask_trim(parent: QWidget, take: Recording, overview: Overview, apply: Apply) -> None:
+    whole = (0.0, overview.seconds)
+    trimmed = (take.trim_start_s, take.trim_start_s + take.seconds)
+    span = trimmed if take.trim_start_s or take.trim_end_s else overview.suggested_trim_s or whole
+    start, end = (number(0, overview.seconds, at, "s", 2) for at in span)
+    plots = OverviewTabs()
+    plots.setMinimumSize(680, 260)
+    plots.show_overview(overview)
+    plots.mark(span, movable=True)
+
+    def show(times: tuple[float, float]) -> None:
+        start.setValue(times[0])
+        end.setValue(times[1])
+
+    def confirm() -> None:
+        to_the_end = end.value() >= overview.seconds - 0.005
+        apply({"trim_start_s": start.value(), "trim_end_s": None if to_the_end else end.value()})
+
+    plots.region.sigRegionChangeFinished.connect(lambda: show(plots.region.getRegion()))
+    for field in (start, end):
+        field.editingFinished.connect(
+            lambda: plots.mark((start.value(), end.value()), movable=True)
+        )
+    all_of_it = button("All of it", lambda: plots.mark(whole, movable=True))
+    FormDialog(parent, "Trim this recording", "Trim").open_with(
+        confirm,
+        Text(
+            "Drag the edges, or type the times. Only the marked part is used; the file stays whole."
+        ),
+        (plots, 1),
+        row(Text("From"), start, Text("to"), end, all_of_it, None),
+    )

@@ -1,0 +1,99 @@
+"""History: each motor's verdicts and indicators over time."""
+
+from PySide6.QtGui import QShowEvent
+
+from analysis.tables import when
+from analysis.verdicts.history import Case, reopen
+from analysis.verdicts.trends import INDICATORS, Trend, trend_of
+from gui.bench import Bench
+from gui.pages.page import Page
+from gui.parts.basics import Text, allow, button, card, choice, fill, row
+from gui.parts.case_review import CaseReview
+from gui.parts.dialogs import FormDialog
+from gui.parts.job_bar import JobBar
+from gui.parts.table_view import TableView
+from gui.plots.figure import FigureView
+
+
+class HistoryPage(Page):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench, "History")
+        self.trend = Trend([])
+        self.motor = choice(name="Motor")
+        self.motor.setMinimumContentsLength(18)
+        self.indicator = choice(
+            [(title, name) for name, (title, _, _) in INDICATORS.items()], "Indicator"
+        )
+        self.table, self.figure, self.bar = TableView(), FigureView(), JobBar()
+        self.table.setMinimumHeight(130)
+        self.figure.setMinimumHeight(150)
+        self.change, self.no_baseline = Text(), Text(role="muted")
+        self.open_button = button("Show verdict…", self._open)
+        plot = card(
+            "", row(Text("Indicator"), self.indicator, (self.no_baseline, 1)), (self.figure, 1)
+        )
+        tools = (Text("Motor"), self.motor, self.open_button)
+        self.arrange(self.bar, (self.table, 2), self.change, (plot, 3), tools=tools)
+        self.motor.currentIndexChanged.connect(self._fetch)
+        self.indicator.currentIndexChanged.connect(self._draw)
+        self.table.selectionModel().selectionChanged.connect(self._compare)
+        self.table.activated.connect(self._open)
+        bench.history_changed.connect(self._fetch)
+        bench.occasion_changed.connect(self._follow)
+        self._show(self.trend)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow()
+
+    def _follow(self) -> None:
+        names = dict.fromkeys([self.bench.occasion.motor, *self.bench.motor_names])
+        self.motor.clear()
+        fill(self.motor, [(name, name) for name in names])
+        self._fetch()
+
+    def _fetch(self) -> None:
+        if self.isVisible() and self.motor.count():
+            job = self.bench.lanes.views.start(
+                trend_of, self.bench.workspace, self.motor.currentData()
+            )
+            self.bar.watch(job, "Reading the history", self._show)
+
+    def _show(self, trend: Trend) -> None:
+        self.trend = trend
+        self.table.show_table(trend.table())
+        self.table.selectRow(0)
+        self.hint.setText(
+            "Newest first."
+            if trend.entries
+            else "No verdicts for this motor yet. Diagnose it first."
+        )
+        self._draw()
+        self._compare()
+
+    def _draw(self) -> None:
+        self.figure.show_figure(self.trend.chart(self.indicator.currentData()))
+        has_baseline = any(entry.baseline for entry in self.trend.entries)
+        how = "No baseline yet: record this motor as healthy, or confirm a healthy verdict."
+        self.no_baseline.setText("" if has_baseline else how)
+
+    def _compare(self) -> None:
+        places = self.table.selected_rows()
+        allow(self.open_button, "" if places else "Select a verdict first.")
+        hint = (
+            "Select two verdicts (Ctrl+click) to compare them, such as before and after a repair."
+        )
+        self.change.setText(self.trend.change(places[0], places[-1]) if len(places) > 1 else hint)
+
+    def _open(self) -> None:
+        for place in self.table.selected_rows()[:1]:
+            job = self.bench.lanes.views.start(
+                reopen, self.bench.workspace, self.trend.entries[place].row
+            )
+            self.bar.watch(job, "Reading the verdict", self._show_case)
+
+    def _show_case(self, case: Case) -> None:
+        review = CaseReview(self.bench)
+        review.show_cases([case])
+        dialog = FormDialog(self, f"Verdict of {when(case.at)}")
+        dialog.resize(self.size())
+        dialog.open_with(None, review.bar, (review, 1))

@@ -1,0 +1,122 @@
+"""Planning a campaign: which fault modes, at which loads, how often and for how long."""
+
+import math
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
+
+from acquisition import fault_modes
+from acquisition.campaign import Campaign, length_advice, load_share, loads_in
+from acquisition.recorder import LONGEST_TAKE_S
+from analysis.physics.indicators import Indicators
+from gui.bench import Bench
+from gui.parts.basics import Text, allow, button, column, form, number, row, tip
+
+
+class PlanForm(QWidget):
+    planned = Signal(object)
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__()
+        self._bench = bench
+        self._full_load_slip: float | None = None
+        self._supply_hz = 60.0
+        self.modes = QListWidget()
+        self.modes.setAccessibleName("Fault modes")
+        self.modes.setMinimumHeight(110)
+        self.about = Text(role="muted")
+        self.own_mode = QLineEdit(placeholderText="A fault mode of your own", maxLength=120)
+        self.add_button = button("Add", self._add)
+        self.own_mode.returnPressed.connect(self._add)
+        self.loads = QLineEdit("50%, 100%", placeholderText="Such as 50%, 100%")
+        self.takes = number(1, 100, 3, "at each load")
+        self.seconds = number(1, LONGEST_TAKE_S, bench.preferences.take_s, "s")
+        self.advice = Text(role="muted")
+        self.start_button = button(
+            "Start the campaign", lambda: self.planned.emit(self._plan()), "primary"
+        )
+        self.total = Text()
+        fields = form(("Loads", self.loads), ("Takes", self.takes), ("Length", self.seconds))
+        adding = row((self.own_mode, 1), self.add_button)
+        start = row(self.start_button, (self.total, 1))
+        self.setLayout(
+            column((self.modes, 1), self.about, adding, fields, self.advice, start, spacing=6)
+        )
+        self.modes.currentTextChanged.connect(
+            lambda mode: self.about.setText(fault_modes.description(mode))
+        )
+        for changed in (
+            self.modes.itemChanged,
+            self.loads.textChanged,
+            self.takes.valueChanged,
+            self.seconds.valueChanged,
+        ):
+            changed.connect(self._sum_up)
+        self.show_plan(None)
+
+    def show_plan(self, plan: Campaign | None) -> None:
+        self.modes.clear()
+        for mode in fault_modes.fault_modes(
+            [*self._bench.label_counts, *(plan.modes if plan else [])]
+        ):
+            self._list(mode, mode in plan.modes if plan else bool(fault_modes.description(mode)))
+        self.modes.setCurrentRow(0)
+        if plan:
+            self.loads.setText(", ".join(plan.loads))
+            self.takes.setValue(plan.takes)
+            self.seconds.setValue(plan.seconds)
+        self._sum_up()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """The advice comes from the running motor if it can, else from the nameplate."""
+        bench = self._bench
+        self._full_load_slip, self._supply_hz = bench.motor.rated_slip, bench.motor.rated_hz or 60.0
+        signal, share = bench.latest(10), load_share(bench.occasion.load)
+        if (
+            signal
+            and share
+            and signal.seconds > 2
+            and (found := Indicators(signal, bench.motor)).speed
+        ):
+            self._full_load_slip, self._supply_hz = found.speed.slip / share, found.supply_hz
+        self._sum_up()
+
+    def _items(self) -> list[QListWidgetItem]:
+        return [self.modes.item(place) for place in range(self.modes.count())]
+
+    def _list(self, mode: str, ticked: bool) -> None:
+        item = QListWidgetItem(mode, self.modes)
+        item.setToolTip(tip(fault_modes.description(mode)))
+        item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
+
+    def _add(self) -> None:
+        if mode := " ".join(self.own_mode.text().split()):
+            known = [item for item in self._items() if item.text().casefold() == mode.casefold()]
+            if known:
+                known[0].setCheckState(Qt.CheckState.Checked)
+            else:
+                self._list(mode, True)
+                self.modes.scrollToBottom()
+            self.own_mode.clear()
+
+    def _plan(self) -> Campaign:
+        return Campaign(
+            modes=[
+                item.text() for item in self._items() if item.checkState() == Qt.CheckState.Checked
+            ],
+            loads=loads_in(self.loads.text()),
+            takes=round(self.takes.value()),
+            seconds=self.seconds.value(),
+        )
+
+    def _sum_up(self) -> None:
+        plan = self._plan()
+        count = len(plan.modes) * len(plan.loads) * plan.takes
+        why_not = "" if plan.loads else "Type at least one load."
+        why_not = why_not if plan.modes else "Tick at least one fault mode."
+        allow(self.start_button, why_not)
+        self.total.setText(
+            why_not or f"{count} takes, {math.ceil(count * plan.seconds / 60)} min of signal"
+        )
+        self.advice.setText(length_advice(self._full_load_slip, self._supply_hz, plan.loads))

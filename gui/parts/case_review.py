@@ -1,0 +1,82 @@
+"""Verdicts on show, with what can be done with them: confirm, correct and report."""
+
+from pathlib import Path
+
+from acquisition.errors import BenchError
+from acquisition.fault_modes import fault_modes
+from analysis.verdicts.history import Case, confirm
+from gui.bench import Bench
+from gui.parts.basics import Text, button, choice, fill, form, shortcut, typed_choice
+from gui.parts.case_view import CaseView
+from gui.parts.dialogs import FormDialog
+from gui.parts.job_bar import JobBar
+from gui.parts.reporting import ask_report
+from gui.report_file import save_diagnosis_report
+
+
+class CaseReview(CaseView):
+    """Its owner places `bar`, and `which` if it may show several files' verdicts."""
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__()
+        self._bench = bench
+        self.cases: list[Case] = []
+        self.bar, self.which = JobBar(), choice(name="File")
+        self.which.currentIndexChanged.connect(self._show)
+        self.correct_button = button("Correct", self._correct)
+        self.correct_button.setToolTip("The verdict is right: add its signal to the dataset.")
+        self.wrong_button = button("Actually it was…", self._ask_label)
+        self.report_button = button("Report…", self._report)
+        shortcut(self.report_button, "Ctrl+P", self._report)
+        for one in (self.correct_button, self.wrong_button, self.report_button):
+            self.actions_row.addWidget(one)
+
+    @property
+    def case(self) -> Case | None:
+        return self.cases[max(0, self.which.currentIndex())] if self.cases else None
+
+    def show_cases(self, cases: list[Case]) -> None:
+        self.cases = cases
+        names = [f"{Path(case.verdict.file or '').name}: {case.verdict.headline}" for case in cases]
+        fill(self.which, [(name, None) for name in names])
+        self.which.setCurrentIndex(0)
+        self._show()
+
+    def _show(self) -> None:
+        case = self.case
+        if case:
+            self.show_case(case)
+        usable = bool(case and case.diagnosis and case.verdict.span_s)
+        named = bool(case and case.verdict.label and case.verdict.status == "diagnosed")
+        self.report_button.setVisible(case is not None)
+        self.correct_button.setVisible(usable and named)
+        self.wrong_button.setVisible(usable)
+        self.wrong_button.setText("Actually it was…" if named else "It turned out to be…")
+
+    def _correct(self) -> None:
+        if self.case and self.case.verdict.label:
+            self._confirm(self.case.verdict.label)
+
+    def _ask_label(self) -> None:
+        label = typed_choice("Pick a fault mode or type a new one")
+        fill(label, [(mode, mode) for mode in fault_modes(self._bench.label_counts)])
+        label.setCurrentText("")
+        FormDialog(self, "What it really was", "Add to the dataset").open_with(
+            lambda: self._confirm(label.currentText().strip()),
+            Text("The signal joins the dataset under this label. Say so only once you know."),
+            form(("It was", label)),
+        )
+
+    def _confirm(self, label: str) -> None:
+        if not label:
+            raise BenchError("Pick or type what it really was.")
+        if case := self.case:
+            self.cases[self.which.currentIndex()] = confirm(self._bench.workspace, case, label)
+            self._bench.reload_dataset()
+            self._bench.history_changed.emit()
+            self.bar.banner.say(
+                f"Added to the dataset as '{label}'. Train again to learn from it.", "good"
+            )
+
+    def _report(self) -> None:
+        ask_report(self._bench, self.bar, save_diagnosis_report, self._bench.workspace, self.cases)

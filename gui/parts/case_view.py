@@ -1,0 +1,70 @@
+"""One verdict: readable from two metres, with its evidence and next action."""
+
+import html
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QTabWidget, QWidget
+
+from analysis.verdicts.history import Case
+from gui.parts.basics import MARKS, Text, Tone, card, column, panel, row, scrolling
+from gui.plots.figure import FigureView
+
+_MOST_CHARTS = 4
+_ORIGINS = {"simulated": "SIMULATED signal", "ni-simulated": "SIMULATED device", "replay": "REPLAY"}
+
+
+class CaseView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.headline, self.certainty = Text(role="huge"), Text(role="lead")
+        self.origin = Text(role="badge", wrap=False)
+        self.origin.set_tone("warn")
+        self.evidence = QLabel(
+            wordWrap=True, textFormat=Qt.TextFormat.RichText, alignment=Qt.AlignmentFlag.AlignTop
+        )
+        self.evidence.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.charts, self._figures = QTabWidget(), [FigureView() for _ in range(_MOST_CHARTS)]
+        self.charts.setMinimumSize(300, 170)
+        for figure in self._figures:
+            self.charts.addTab(figure, "")
+        self.actions_row = row()
+        words = scrolling(panel(column(self.evidence), name="inside"))
+        words.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        below = row((words, 1), (self.charts, 1), spacing=12)
+        under_headline = row(self.origin, (self.certainty, 1), self.actions_row)
+        self.setLayout(column(card("", self.headline, under_headline, (below, 1))))
+
+    def show_message(self, headline: str, detail: str = "", advice: str = "") -> None:
+        self._head(headline, "info", detail)
+        self.evidence.setText(html.escape(advice))
+        self.origin.hide()
+        self.charts.hide()
+
+    def show_case(self, case: Case) -> None:
+        verdict = case.verdict
+        self._head(verdict.headline, verdict.tone, verdict.certainty)
+        self.origin.setText(_ORIGINS.get(verdict.origin, ""))
+        self.origin.setVisible(verdict.origin in _ORIGINS)
+        sections = verdict.sections() | ({"Speed": [verdict.speed]} if verdict.speed else {})
+        self.evidence.setText(
+            "".join(
+                f'<p style="margin: 0 0 8px 0"><b>{heading}</b><br>'
+                + "<br>".join(
+                    ("• " if len(lines) > 1 else "") + html.escape(line) for line in lines
+                )
+                + "</p>"
+                for heading, lines in sections.items()
+            )
+        )
+        self.charts.setVisible(bool(case.charts))
+        for place, figure in enumerate(self._figures):
+            chart = case.charts[place] if place < len(case.charts) else None
+            self.charts.setTabVisible(place, chart is not None)
+            self.charts.setTabText(place, chart.title if chart else "")
+            figure.show_figure(replace(chart, title="") if chart else None)
+
+    def _head(self, headline: str, tone: Tone, detail: str) -> None:
+        self.headline.setText(MARKS[tone] + headline)
+        self.headline.set_tone(tone)
+        self.certainty.setText(detail)

@@ -1,0 +1,1 @@
+"""What surrounds the pages: side bar, strip, menus and the welcome."""
