@@ -28,6 +28,8 @@ class Chart:
     style: Literal["points", "scatter", "curves", "orbit"] = "points"
     x_ticks: Sequence[Mark] = ()
     marks: Sequence[Mark] = ()
+    least_height: float = 0.0
+    """So that scatter of no consequence is not magnified into a trend."""
     y_ticks: Sequence[Mark] = ()
 
 

@@ -73,8 +73,22 @@ class Trend:
             for n, one in zip(numbers, self.entries, strict=True)
         ]
         return Chart(
-            "", "Verdict number and date", f"{title} ({unit})", series, x_ticks=ticks[::step]
+            "",
+            "Verdict number and date",
+            f"{title} ({unit})",
+            series,
+            x_ticks=ticks[::step],
+            least_height=12 if unit == "dB" else 3,
         )
+
+    def most_changed(self) -> str:
+        """The indicator that has moved furthest, a percentage point counting as 4 dB."""
+
+        def span(name: str) -> float:
+            values = [x for one in self.entries if np.isfinite(x := reading(one.readings, name))]
+            return float(np.ptp(values or [0])) * (4 if INDICATORS[name][1] == "%" else 1)
+
+        return max([name for name in INDICATORS if name != "slip"], key=span)
 
     def change(self, later: int, earlier: int) -> str:
         """Two entries side by side, such as before and after a repair."""

@@ -7,7 +7,7 @@ from analysis.verdicts.history import Case, reopen
 from analysis.verdicts.trends import INDICATORS, Trend, trend_of
 from gui.bench import Bench
 from gui.pages.page import Page
-from gui.parts.basics import Text, allow, button, card, choice, fill, row
+from gui.parts.basics import Text, allow, button, card, choice, fill, row, select
 from gui.parts.case_review import CaseReview
 from gui.parts.dialogs import FormDialog
 from gui.parts.job_bar import JobBar
@@ -60,6 +60,7 @@ class HistoryPage(Page):
 
     def _show(self, trend: Trend) -> None:
         self.trend = trend
+        select(self.indicator, trend.most_changed())
         self.table.show_table(trend.table())
         self.table.selectRow(0)
         self.hint.setText(

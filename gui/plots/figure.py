@@ -4,6 +4,7 @@ import html
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 
@@ -43,9 +44,20 @@ class FigureView(Plot):
         else:
             self._draw_chart(figure)
         self.reset_zoom()
-        if isinstance(figure, Chart) and figure.y_ticks:
-            rows = [at for at, _ in figure.y_ticks]
+        if isinstance(figure, Chart) and figure.series:
+            self._leave_room(figure)
+
+    def _leave_room(self, chart: Chart) -> None:
+        if chart.y_ticks:
+            rows = [at for at, _ in chart.y_ticks]
             self.view.setYRange(min(rows) - 0.6, max(rows) + 0.6, padding=0)
+        elif chart.least_height:
+            values = np.concatenate([series.y for series in chart.series])
+            room = max(0, chart.least_height - np.ptp(values)) / 2
+            self.view.setYRange(values.min() - room, values.max() + room, padding=0.1)
+        if chart.x_ticks:
+            places = np.concatenate([series.x for series in chart.series])
+            self.view.setXRange(places.min() - 0.5, places.max() + 0.5, padding=0.05)
 
     def _name_rows(self, ticks: Sequence[tuple[float, str]]) -> None:
         axis, metrics = self.item.getAxis("left"), self.fontMetrics()

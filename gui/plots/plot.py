@@ -33,7 +33,7 @@ class Plot(pg.PlotWidget):
         self._marks: list[Any] = []
         self._hint = ""
         self.item.hideButtons()
-        self.item.setContentsMargins(2, 4, 10, 2)
+        self.item.setContentsMargins(2, 0 if title else 8, 10, 2)
         self.item.getAxis("left").setWidth(54)
         for side in self._names:
             axis = self.item.getAxis(side)

@@ -3,7 +3,7 @@ import os
 import subprocess
 import sys
 
-NAMES = ["live", "kernels", "paper_job", "accuracy", "verdict_speed"]
+NAMES = ["live", "kernels", "paper_job", "accuracy", "verdict_speed", "monitor", "responsiveness"]
 
 if __name__ == "__main__":
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # As the product does; peers get the same.

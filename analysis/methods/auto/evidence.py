@@ -10,6 +10,8 @@ from analysis.methods.base import Guess
 
 REASONS = 3
 _EXPECTED = {"stator-short": "sequence", "broken-bar": "rotor", "eccentricity": "rotation"}
+_SAME_LINES = {"pair": "rotor", "modulation": "rotor", "envelope": "bands"}
+"""Groups that would mostly repeat another's reason."""
 _GROUPS = np.array([feature.group for feature in FEATURES])
 _SPREADS = np.array([feature.spread for feature in FEATURES])
 # A named line tells a technician more than a band of the spectrum that holds it.
@@ -41,7 +43,8 @@ def reasons(
     found: dict[str, str] = {}
     for strength_of_one, column_of_one, text in sorted(candidates, reverse=True):
         if len(found) < REASONS and (strength_of_one > 1 or len(found) < 2):
-            found.setdefault(FEATURES[column_of_one].group, text)
+            group = FEATURES[column_of_one].group
+            found.setdefault(_SAME_LINES.get(group, group), text)
     return found
 
 

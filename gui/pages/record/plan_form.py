@@ -41,7 +41,16 @@ class PlanForm(QWidget):
         adding = row((self.own_mode, 1), self.add_button)
         start = row(self.start_button, (self.total, 1))
         self.setLayout(
-            column((self.modes, 1), self.about, adding, fields, self.advice, start, spacing=6)
+            column(
+                Text("Fault modes to record", "heading"),
+                (self.modes, 1),
+                self.about,
+                adding,
+                fields,
+                self.advice,
+                start,
+                spacing=6,
+            )
         )
         self.modes.currentTextChanged.connect(
             lambda mode: self.about.setText(fault_modes.description(mode))

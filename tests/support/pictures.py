@@ -1,0 +1,81 @@
+"""Regenerates the manual's pictures from the real window: python -m tests.support.pictures
+
+Give a folder and `dark` or `empty` to look over the other states of each page instead.
+"""
+
+import sys
+from pathlib import Path
+
+from acquisition.campaign import Campaign
+from acquisition.sources.simulator import Simulation
+from acquisition.workspace.folder import Workspace
+from acquisition.workspace.records import Motor
+from analysis.demo import fill_demo
+from gui import theme
+from gui.window import PAGES
+from tests.benchmarks.measuring import application, scratch, spin, window_on
+
+
+def diagnose(window, fault):
+    window.bench.simulate(fault=fault)
+    page = window.go_to("Diagnose")
+    page.diagnose_button.click()
+    spin(lambda: page.verdict)
+    return page
+
+
+def fill(window):
+    """A morning's work: a few takes, a broken bar found, and the repair checked."""
+    spin(lambda: window.bench.header)
+    take = window.go_to("Record").take
+    for count in range(5):
+        take.record_button.click()
+        spin(lambda: take.take and not take.bar.busy)
+        if count < 4:
+            take.keep_button.click()
+    take.keep_button.click()
+    window.go_to("Train").train_button.click()
+    spin(lambda: not window.page("Train").bar.busy)
+    window.bench.simulate(load=0.5)
+    for fault, severity in (
+        ("healthy", 0),
+        ("broken-bar", 0.15),
+        ("broken-bar", 0.4),
+        ("healthy", 0),
+        ("broken-bar", 0.7),
+    ):
+        window.bench.simulate(severity=severity)
+        diagnose(window, fault)
+
+
+def main(out, moods):
+    theme.apply(application(), "dark" in moods)
+    full = "empty" not in moods
+    with scratch() as folder:
+        workspace = Workspace(folder / "Bench 1", create=True)
+        if full:
+            fill_demo(workspace)
+            workspace.save_motor(
+                Motor(name="Pump 7", rated_rpm=1721, rated_hz=60, rated_kw=1.1, bearings="6205")
+            )
+            modes = ["healthy", "bearing damage", "broken bar", "stator short", "misalignment"]
+            Campaign(modes=modes, loads=["50%", "100%"], takes=2, seconds=6).save(workspace)
+        bench = {
+            "source": "simulator",
+            "connected": True,
+            "motors": {str(workspace.folder): "Pump 7"},
+        }
+        with window_on(
+            workspace, simulation=Simulation(speed=8, seed=1), **bench if full else {}
+        ) as window:
+            if full:
+                fill(window)
+            for name in PAGES:
+                window.go_to(name)
+                spin(2 if name in ("Set up", "Live", "Dataset", "History") else 0.5)
+                window.grab().save(str(out / f"{name.lower().replace(' ', '-')}.png"))
+
+
+if __name__ == "__main__":
+    default = Path(__file__).parents[2] / "docs" / "pictures"
+    main(Path(sys.argv[1]) if sys.argv[1:] else default, sys.argv[2:])
