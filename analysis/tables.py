@@ -82,7 +82,7 @@ def class_table(evaluation: Evaluation) -> Table:
 
 
 def confusion_table(evaluation: Evaluation) -> Table:
-    numbers = [str(place + 1) for place in range(len(evaluation.labels))]
+    numbers = [f"({place + 1})" for place in range(len(evaluation.labels))]
     rows = [
         [f"{number} {label}", *map(str, counts)]
         for number, label, counts in zip(

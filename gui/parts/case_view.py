@@ -1,16 +1,17 @@
 """One verdict: readable from two metres, with its evidence and next action."""
 
 import html
+from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QTabWidget, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QLabel, QTabBar, QWidget
 
+from analysis.studies.figures import Chart
 from analysis.verdicts.history import Case
 from gui.parts.basics import MARKS, Text, Tone, card, column, panel, row, scrolling
 from gui.plots.figure import FigureView
 
-_MOST_CHARTS = 4
 _ORIGINS = {"simulated": "SIMULATED signal", "ni-simulated": "SIMULATED device", "replay": "REPLAY"}
 
 
@@ -24,10 +25,11 @@ class CaseView(QWidget):
             wordWrap=True, textFormat=Qt.TextFormat.RichText, alignment=Qt.AlignmentFlag.AlignTop
         )
         self.evidence.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.charts, self._figures = QTabWidget(), [FigureView() for _ in range(_MOST_CHARTS)]
+        self._charts: Sequence[Chart] = ()
+        self.chart_names, self.figure = QTabBar(expanding=False, drawBase=False), FigureView()
+        self.chart_names.currentChanged.connect(self._draw)
+        self.charts = panel(column(self.chart_names, (self.figure, 1), spacing=0))
         self.charts.setMinimumSize(300, 170)
-        for figure in self._figures:
-            self.charts.addTab(figure, "")
         self.actions_row = row()
         words = scrolling(panel(column(self.evidence), name="inside"))
         words.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -58,11 +60,21 @@ class CaseView(QWidget):
             )
         )
         self.charts.setVisible(bool(case.charts))
-        for place, figure in enumerate(self._figures):
-            chart = case.charts[place] if place < len(case.charts) else None
-            self.charts.setTabVisible(place, chart is not None)
-            self.charts.setTabText(place, chart.title if chart else "")
-            figure.show_figure(replace(chart, title="") if chart else None)
+        self._charts = case.charts
+        titles = [chart.title for chart in case.charts]
+        if titles != [self.chart_names.tabText(place) for place in range(self.chart_names.count())]:
+            with QSignalBlocker(self.chart_names):
+                while self.chart_names.count():
+                    self.chart_names.removeTab(0)
+                for title in titles:
+                    self.chart_names.addTab(title)
+        self._draw()
+
+    def _draw(self) -> None:
+        if self._charts:
+            self.figure.show_figure(
+                replace(self._charts[self.chart_names.currentIndex()], title="")
+            )
 
     def _head(self, headline: str, tone: Tone, detail: str) -> None:
         self.headline.setText(MARKS[tone] + headline)

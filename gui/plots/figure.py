@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -19,15 +20,25 @@ _SYMBOLS = ("o", "s", "t", "d", "+", "t1", "x")
 class FigureView(Plot):
     def __init__(self) -> None:
         super().__init__("", "")
-        self._image = pg.ImageItem()
-        self._scale = pg.ColorBarItem(interactive=False, width=12, colorMap="viridis")
-        self._scale.setImageItem(self._image)
-        self._legend = pg.LegendItem(verSpacing=-6)
         self._beside: Any = None
+
+    # Made only when first needed: a colour bar takes as long to build as the plot itself.
+    @cached_property
+    def _image(self) -> Any:
+        return pg.ImageItem()
+
+    @cached_property
+    def _scale(self) -> Any:
+        scale = pg.ColorBarItem(interactive=False, width=12, colorMap="viridis", colorMapMenu=False)
+        scale.setImageItem(self._image)
+        return scale
+
+    @cached_property
+    def _legend(self) -> Any:
+        return pg.LegendItem(verSpacing=-6)
 
     def show_figure(self, figure: Chart | HeatMap | None) -> None:
         self.item.clear()
-        self._legend.clear()
         self._put_beside(None)
         self.mark_places(figure.marks if isinstance(figure, Chart) else ())
         self.say(
@@ -79,6 +90,7 @@ class FigureView(Plot):
         self._put_beside(self._scale)
 
     def _draw_chart(self, figure: Chart) -> None:
+        self._legend.clear()
         self._legend.setLabelTextColor(theme.colours["text"])
         self.view.setAspectLocked(figure.style == "orbit")
         self.item.getAxis("bottom").setTicks([list(figure.x_ticks)] if figure.x_ticks else None)

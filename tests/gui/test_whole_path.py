@@ -44,8 +44,8 @@ def test_set_up_watch_record_train_and_diagnose(open_window, workspace):
             record(user, fault, 2)
     assert workspace.label_counts() == {"healthy": 3, "stator short": 3}
     assert train(user).confusion.cells.table.rows == [
-        ["1 healthy", "3", "0"],
-        ["2 stator short", "0", "3"],
+        ["(1) healthy", "3", "0"],
+        ["(2) stator short", "0", "3"],
     ]
     assert user.diagnose().label == "stator short"
 

@@ -1,6 +1,7 @@
 """The papers' tables and figures, for those who open the details."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
@@ -63,9 +64,9 @@ class StudyTab(QWidget):
         self.view = choice(name="View")
         self.view.setPlaceholderText("Nothing to show yet")
         self.view.currentIndexChanged.connect(self._show_view)
-        self.bar, self.table, self.figure = JobBar(), TableView(), FigureView()
+        self.bar, self.table = JobBar(), TableView()
         self._stack = QStackedWidget()
-        for widget in (Text(about, "muted"), self.table, self.figure):
+        for widget in (Text(about, "muted"), self.table):
             self._stack.addWidget(widget)
         self._stack.setMinimumHeight(200)
         top = row(self.run_button, *fields, (self.view, 1), self.save_button)
@@ -75,6 +76,12 @@ class StudyTab(QWidget):
             lambda: allow(self.run_button, "Running." if self.bar.busy else "")
         )
         self._show_view()
+
+    @cached_property
+    def figure(self) -> FigureView:
+        made = FigureView()
+        self._stack.addWidget(made)
+        return made
 
     def _run(self) -> None:
         self.bar.watch(self._start(), "Starting", self._list)
