@@ -16,7 +16,7 @@ from acquisition.errors import BenchError
 from acquisition.progress import SILENT, Progress
 
 if TYPE_CHECKING:
-    from acquisition.files.reading import ReadOptions
+    from acquisition.files.choosing import ReadOptions
     from acquisition.workspace.folder import Workspace
     from acquisition.workspace.records import Recording
 
@@ -33,6 +33,8 @@ Channels = Annotated[
     typer.Option("--channels", metavar="A,B,C", help="The phases' columns, by name or number."),
 ]
 Flip = Annotated[str | None, typer.Option(metavar="PHASE", help="Correct a reversed sensor.")]
+Part = Annotated[str, typer.Option(metavar="NAME", help="The sheet, group or array to read.")]
+Scale = Annotated[float, typer.Option(help="Amperes for each unit in the file.")]
 Method = Annotated[str, typer.Option(help="auto, envelope-svc, hht-fcbf-pso or a variant.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**31, help="Seed for everything random.")]
 HoldOut = Annotated[
@@ -98,6 +100,8 @@ def record(
     rate: Rate = None,
     channels: Channels = None,
     flip: Flip = None,
+    part: Part = "",
+    scale: Scale = 1.0,
     motor: Motor = "",
     load: Load = "",
     batch: Batch = "",
@@ -112,7 +116,11 @@ def record(
     tags = Tags(label=label, motor=motor, load=load, batch=batch, operator=operator)
     with _progress() as progress:
         take = record_take(
-            folder, source_named(source, _reading(rate, channels, flip)), tags, seconds, progress
+            folder,
+            source_named(source, _reading(rate, channels, flip, part, scale)),
+            tags,
+            seconds,
+            progress,
         )
     line = f"Recorded {take.seconds:g} s of '{take.label}' as {take.id}."
     _print(as_json, _listed(_open(folder), take), [line])
@@ -123,24 +131,34 @@ def import_(
     folder: Folder,
     paths: Annotated[list[Path], typer.Argument(help="Files, folders, zips or manifests.")],
     label: Annotated[str, typer.Option(help="The fault mode of all of them.")] = "",
+    label_from: Annotated[
+        Literal["folder", "file"], typer.Option(help="The name that labels a file.")
+    ] = "folder",
     rate: Rate = None,
     channels: Channels = None,
     flip: Flip = None,
+    part: Part = "",
+    scale: Scale = 1.0,
     motor: Motor = "",
     load: Load = "",
     batch: Batch = "",
     as_json: Json = False,
 ) -> None:
     """Add recordings from files: all of them, or none."""
-    from acquisition.workspace.importing import import_files
+    from acquisition.transfer.importing import import_files
     from acquisition.workspace.records import Tags
 
     tags = Tags(label=label, motor=motor, load=load, batch=batch)
     with _progress() as progress:
-        result = import_files(folder, paths, tags, _reading(rate, channels, flip), progress)
+        result = import_files(
+            folder, paths, tags, _reading(rate, channels, flip, part, scale), label_from, progress
+        )
     workspace = _open(folder)
     added = [_listed(workspace, one) for one in result.added]
-    _print(as_json, added, [f"Imported {len(added)} recordings."])
+    summary, *notes = result.in_words()
+    for note in notes:
+        typer.echo(note, err=True)
+    _print(as_json, added, [summary])
 
 
 @app.command("list")
@@ -159,13 +177,17 @@ def inspect(
     rate: Rate = None,
     channels: Channels = None,
     flip: Flip = None,
+    part: Part = "",
+    scale: Scale = 1.0,
     as_json: Json = False,
 ) -> None:
     """Run the signal check on a file."""
     from acquisition.files.reading import read_signal
     from acquisition.quality.inspection import in_words, inspect_signal
 
-    found = inspect_signal(read_signal(file, _reading(rate, channels, flip)))
+    found = inspect_signal(
+        read_signal(file, _reading(rate, channels, flip, part, scale), any_columns=True)
+    )
     _print(as_json, found, in_words(found))
 
 
@@ -261,6 +283,8 @@ def diagnose(
     rate: Rate = None,
     channels: Channels = None,
     flip: Flip = None,
+    part: Part = "",
+    scale: Scale = 1.0,
     motor: Motor = "",
     load: Load = "",
     operator: Operator = "",
@@ -285,7 +309,7 @@ def diagnose(
         raise BenchError("Give either files to diagnose or --source.")
     if report:
         report_file.check_report_path(report)
-    workspace, options = _open(folder), _reading(rate, channels, flip)
+    workspace, options = _open(folder), _reading(rate, channels, flip, part, scale)
     occasion = Occasion(motor, load, operator, rpm, poles, bearings)
     with _progress() as progress:
         if source:
@@ -298,6 +322,31 @@ def diagnose(
         report_file.save_diagnosis_report(workspace, cases, report)
     lines = [line for case in cases for line in case.verdict.in_words()]
     _print(as_json, [case.verdict.model_dump() for case in cases], lines)
+
+
+@app.command()
+def export(
+    folder: Folder,
+    target: Annotated[Path, typer.Argument(metavar="FOLDER", help="A new or empty folder.")],
+    kind: Annotated[Literal["csv", "tdms", "mat"], typer.Option("--format")] = "csv",
+    features: Annotated[
+        str, typer.Option(metavar="METHOD", help="Write this method's feature table instead.")
+    ] = "",
+    as_json: Json = False,
+) -> None:
+    """Write the dataset as files, with a manifest that imports again."""
+    from acquisition.transfer.exporting import export_dataset
+    from analysis.learning.dataset import export_features
+    from analysis.methods.recipe import Options
+
+    with _progress() as progress:
+        if features:
+            path = export_features(
+                _open(folder), Options(method=features), target / "features.csv", progress
+            )
+        else:
+            path = export_dataset(_open(folder), target, kind, progress)
+    _print(as_json, {"path": str(path)}, [f"Wrote {path}."])
 
 
 def _open_window(folder: Path | None, *, demo: bool) -> None:
@@ -318,10 +367,14 @@ def _open(folder: Path) -> "Workspace":
     return workspace
 
 
-def _reading(rate: float | None, channels: str | None, flip: str | None) -> "ReadOptions":
-    from acquisition.files.reading import ReadOptions, split_channels
+def _reading(
+    rate: float | None, channels: str | None, flip: str | None, part: str, scale: float
+) -> "ReadOptions":
+    from acquisition.files.choosing import ReadOptions, split_channels
 
-    return ReadOptions(rate, split_channels(channels), split_channels((flip or "").upper()))
+    return ReadOptions(
+        rate, split_channels(channels), split_channels((flip or "").upper()), part, scale
+    )
 
 
 def _listed(workspace: "Workspace", recording: "Recording") -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Work spread over the cores."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
@@ -9,10 +9,10 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 
-def on_all_cores(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+def on_all_cores(work: Callable[[T], R], items: Iterable[T]) -> Generator[R, None, None]:
     """Results in order. Threads do, because the heavy loops release the GIL.
 
-    Work that has not begun is dropped when the caller stops reading or one item fails.
+    Work that has not begun is dropped when one item fails or the results are closed.
     """
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 16))
     try:

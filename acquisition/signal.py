@@ -69,8 +69,10 @@ class Signal:
 
     @property
     def phases(self) -> tuple[str, ...]:
-        """Phase letters: the channels' own names if they are letters, else A, B, C in order."""
-        return self.channels if set(self.channels) <= set(PHASES) else PHASES[: len(self.channels)]
+        """The letters that name the channels, as in "A" or "C (V)"; else A, B, C in order."""
+        letters = tuple(name.partition(" (")[0] for name in self.channels)
+        are_letters = set(letters) <= set(PHASES) and list(letters) == sorted(set(letters))
+        return letters if are_letters else PHASES[: len(self.channels)]
 
     def rms(self) -> Floats:
         return np.asarray(np.sqrt(np.mean(np.square(self.samples), axis=1)))

@@ -1,12 +1,10 @@
 """Tables that the window, the command line and reports all show."""
 
-import csv
-import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from acquisition.workspace.folder import write_whole
+from acquisition.files.cells import write_csv
 from acquisition.workspace.records import Recording
 from analysis.learning.models import Card
 from analysis.learning.scores import Evaluation
@@ -27,18 +25,7 @@ class Table:
         return "\n".join([self.title, "", *body, ""])
 
     def save_csv(self, path: Path) -> None:
-        text = io.StringIO()
-        csv.writer(text).writerows([map(inert, row) for row in (self.header, *self.rows)])
-        write_whole(path, text.getvalue().encode("utf-8-sig"))
-
-
-def inert(cell: str) -> str:
-    """Text that a spreadsheet will not run as a formula. Numbers stay as they are."""
-    try:
-        float(cell)
-    except ValueError:
-        return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@", "'")) else cell
-    return cell
+        write_csv(path, (self.header, *self.rows))
 
 
 def when(stamp: str) -> str:

@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
+from acquisition.files.choosing import ReadOptions
 from acquisition.quality.check import Check, check_signal
 from acquisition.resampling import resample
 from acquisition.signal import DEFAULT_RATE_HZ, Floats, Signal
+from acquisition.transfer.importing import LabelFrom
+from acquisition.transfer.preview import Preview, preview
 from acquisition.workspace.folder import Workspace
-from acquisition.workspace.records import Recording
+from acquisition.workspace.records import Recording, Tags
 from analysis.envelope import analytic
 from analysis.spectrum import amplitude_spectrum, decibels
 
@@ -92,3 +96,10 @@ def round_above(value: float, steps: Sequence[float]) -> float:
     """The smallest of `steps`, which end at 10, times a power of ten that reaches `value`."""
     decade = 10 ** np.floor(np.log10(value))
     return float(next((step for step in steps if step * decade >= value), 10) * decade)
+
+
+def files_overview(
+    paths: Sequence[Path], tags: Tags, options: ReadOptions, label_from: LabelFrom
+) -> tuple[Preview, Overview | None]:
+    shown = preview(paths, tags, options, label_from)
+    return shown, overview(shown.signal) if shown.signal else None

@@ -27,6 +27,7 @@ class Preferences(BaseModel):
     replay_file: str = ""
     replay_rate_hz: float = 0.0
     replay_channels: str = ""
+    replay_part: str = ""
     take_s: float = 30.0
     operator: str = ""
     motor_load: str = ""

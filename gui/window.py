@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QByteArray, QSize, QTimer
-from PySide6.QtGui import QCloseEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
 
 from acquisition.errors import BenchError
@@ -24,6 +24,7 @@ from gui.pages.setup.page import SetupPage
 from gui.pages.train.page import TrainPage
 from gui.parts.basics import column, panel, row, scrolling, shortcut
 from gui.parts.dialogs import show_file, tell
+from gui.parts.file_dialog import dropped_paths
 from gui.parts.job_bar import JobBar
 from gui.shell.side_bar import SideBar
 from gui.shell.strip import AlarmBar, SimulatorBar, StatusStrip
@@ -44,6 +45,7 @@ class Window(QMainWindow):
         super().__init__()
         self.bench = bench
         self.setWindowTitle(f"{bench.workspace.folder.name} – MotorBench")
+        self.setAcceptDrops(True)
         self._pages: dict[str, Page] = {}
         self._stack = QStackedWidget()
         for number, name in enumerate(PAGES, 1):
@@ -90,6 +92,17 @@ class Window(QMainWindow):
         """Another workspace takes over, and with it the right to save the settings."""
         self.remember()
         self.bench.preferences.passing = True
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(dropped_paths(event.mimeData())))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        """Files dropped on the Diagnose page are diagnosed; anywhere else they are imported."""
+        paths = dropped_paths(event.mimeData())
+        if self.page("Diagnose").isVisible():
+            self.page("Diagnose").ask_files(paths)
+        else:
+            self.go_to("Dataset").transfer.ask_import(paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.bench.close()

@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from acquisition.quality.check import check_signal
+from acquisition.quality.check import Check, check_signal
 from acquisition.signal import Signal
 
 
 def inspect_signal(signal: Signal) -> dict[str, Any]:
-    check = check_signal(signal)
+    many = ["Name up to three columns with --channels to have them checked as phases."]
+    check = check_signal(signal) if len(signal.channels) <= 3 else Check([], notes=many)
     finite = [values[np.isfinite(values)] for values in signal.samples]
     return {
         "rate_hz": signal.rate_hz,

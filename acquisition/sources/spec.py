@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from acquisition.errors import BenchError
-from acquisition.files.reading import ReadOptions, read_signal
+from acquisition.files.choosing import ReadOptions
+from acquisition.files.reading import read_signal
 from acquisition.sources.base import Source
 from acquisition.sources.ni.settings import NiSettings
 from acquisition.sources.ni.source import NiSource

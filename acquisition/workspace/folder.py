@@ -18,6 +18,7 @@ from acquisition.workspace.records import Motor, Recording, Setting, State, Tags
 from acquisition.workspace.take_file import describe, read_take, tags_in, write_take
 
 FORMAT_VERSION = 1
+_STAGE = "incoming-"
 MARKER = "workspace.json"
 
 
@@ -159,6 +160,32 @@ class Workspace:
         with suppress(OSError):
             path.unlink()
 
+    @contextmanager
+    def staging(self) -> Iterator[Path]:
+        """A folder for takes that must arrive all together or not at all.
+
+        Those that have been entered in the catalogue by the end are moved in; the rest go.
+        """
+        stage = self.folder / "recordings" / f"{_STAGE}{new_id()}"
+        with disk_errors(f"write to the workspace {self.folder}"), self.claim(stage.name):
+            stage.mkdir()
+            try:
+                yield stage
+            finally:
+                self._clear_stage(stage)
+
+    def _clear_stage(self, stage: Path) -> None:
+        known = self._known_ids()
+        for path in stage.iterdir():
+            if path.stem in known:
+                path.rename(self.path_of(path.stem))
+            else:
+                path.unlink()
+        stage.rmdir()
+
+    def _known_ids(self) -> set[str]:
+        return {one for (one,) in self.catalogue.query("SELECT id FROM Recording")}
+
     def _spelled(self, labels: Sequence[str], ignoring: Sequence[str] = ()) -> list[str]:
         """Labels that differ only in case or spacing are one label, spelled as it first was."""
         sql = (
@@ -191,7 +218,10 @@ class Workspace:
 
     def _recover(self) -> None:
         """Catalogue the takes whose program died before it could."""
-        known = {one for (one,) in self.catalogue.query("SELECT id FROM Recording")}
+        for stage in (self.folder / "recordings").glob(f"{_STAGE}*/"):
+            with suppress(OSError), self.claim(stage.name):
+                self._clear_stage(stage)
+        known = self._known_ids()
         on_disk = {path.stem for path in (self.folder / "recordings").glob("*.tdms")}
         for one in sorted(on_disk - known):
             try:

@@ -6,20 +6,22 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
-from acquisition.errors import BenchError
+from acquisition.errors import BenchError, disk_errors
+from acquisition.files.cells import write_csv
 from acquisition.parallel import on_all_cores
-from acquisition.progress import Progress
+from acquisition.progress import SILENT, Progress
 from acquisition.signal import Floats, Signal
 from acquisition.workspace.folder import Workspace
 from acquisition.workspace.records import Recording
 from analysis.learning.folds import run_of
 from analysis.methods.base import Examples
-from analysis.methods.lookup import features_of
-from analysis.methods.recipe import Recipe
+from analysis.methods.lookup import feature_names, features_of
+from analysis.methods.recipe import Options, Recipe, recipe_for
 
 FEATURES_VERSION = 1
 """Raise it when any feature or stored classifier changes: caches lapse and models are refitted."""
@@ -91,6 +93,26 @@ def examples_of(
 
     results = on_all_cores(compute if noise else cached, recordings)
     return Examples(recordings, list(progress.each(results, len(recordings), "Measuring features")))
+
+
+def export_features(
+    workspace: Workspace, options: Options, path: Path, progress: Progress = SILENT
+) -> Path:
+    """A CSV with a row for each recording, or for each window of the envelope methods."""
+    if not (recordings := workspace.recordings()):
+        raise BenchError("The dataset is empty, so there is nothing to export.")
+    recipe = recipe_for(options, recordings)
+    examples = examples_of(workspace, recordings, recipe, progress)
+    tags = ("id", "label", "motor", "load", "batch", "run")
+    rows = (
+        [*(getattr(take, tag) for tag in tags), *("" if np.isnan(x) else repr(x) for x in row)]
+        for take, features in zip(recordings, examples.features, strict=True)
+        for row in features.tolist()
+    )
+    with disk_errors(f"create {path.parent}"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    write_csv(path, chain([[*tags, *feature_names(recipe)]], rows))
+    return path
 
 
 def _cache_path(workspace: Workspace, recording: Recording, recipe: Recipe) -> Path:

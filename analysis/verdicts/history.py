@@ -6,9 +6,10 @@ from datetime import date
 from pathlib import Path
 
 from acquisition.errors import BenchError
-from acquisition.files.reading import ReadOptions, read_signal
+from acquisition.files.choosing import ReadOptions
 from acquisition.progress import SILENT, Progress
 from acquisition.signal import Signal
+from acquisition.transfer.finding import Read, found_in, read_found
 from acquisition.workspace.catalogue import Change, put
 from acquisition.workspace.folder import Workspace
 from acquisition.workspace.records import Diagnosis, Recording, Tags, new_id, now
@@ -100,20 +101,28 @@ def judge_files(
     progress: Progress = SILENT,
 ) -> list[Case]:
     """They enter the history only where a motor is named, and only if every file can be used."""
-    cases = []
-    for path in progress.each(paths, len(paths), "Diagnosing"):
-        signal = read_signal(path, options)
-        try:
-            cases.append(judge(workspace, signal, occasion))
-        except BenchError as error:
-            raise BenchError(f"{path.name}: {error}") from error
-        cases[-1].verdict.file = str(path)
-    if not occasion.motor:
-        return cases
-    return [
-        keep(workspace, read_signal(path, options), case)
-        for path, case in zip(paths, cases, strict=True)
-    ]
+    with found_in(paths, options) as found:
+        judged = [
+            (one, [_judge_file(workspace, read, occasion) for read in read_found(one)])
+            for one in progress.each(found, len(found), "Diagnosing")
+        ]
+        if not occasion.motor:
+            return [case for _, cases in judged for case in cases]
+        # Read a second time, so that memory does not grow with the number of files.
+        return [
+            keep(workspace, read.signal, case)
+            for one, cases in judged
+            for read, case in zip(read_found(one), cases, strict=True)
+        ]
+
+
+def _judge_file(workspace: Workspace, read: Read, occasion: Occasion) -> Case:
+    try:
+        case = judge(workspace, read.signal, occasion)
+    except BenchError as error:
+        raise BenchError(f"{read.name}: {error}") from error
+    case.verdict.file = str(read.path) + (f": {read.part}" if read.part else "")
+    return case
 
 
 def reopen(workspace: Workspace, row: Diagnosis) -> Case:

@@ -29,6 +29,16 @@ Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 MARKS: dict[Tone, str] = {"info": "", "good": "✓ ", "warn": "⚠ ", "bad": "✕ "}
 """A status is never colour alone."""
 
+_MOST_LINES = 6
+_FIELDS = {
+    "--channels GROUP/CHANNEL": "phase fields",
+    "--channels": "phase fields",
+    "--rate": "Sample rate field",
+    "--part": "Part field",
+    "--label": "Label field",
+}
+"""Messages name the command line's options; these are the window's names for them."""
+
 
 class Text(QLabel):
     def __init__(self, text: str = "", role: str = "", *, wrap: bool = True) -> None:
@@ -54,7 +64,15 @@ class Banner(Text):
         self.hide()
 
     def say(self, text: str, tone: Tone = "info") -> None:
-        self.setText(MARKS[tone] + text if text else "")
+        for option, field in _FIELDS.items():
+            text = text.replace(f"with {option}", f"in the {field}")
+        lines = text.split("\n")
+        if len(lines) > _MOST_LINES:
+            lines[_MOST_LINES - 1 :] = [
+                f"… and {len(lines) - _MOST_LINES + 1} more: point here to see them."
+            ]
+        self.setToolTip(tip(text) if text.count("\n") >= _MOST_LINES else "")
+        self.setText(MARKS[tone] + "\n".join(lines) if text else "")
         self.set_tone(tone)
         self.setVisible(bool(text))
 
@@ -91,7 +109,7 @@ def allow(control: QAbstractButton, why_not: str) -> None:
 
 def tip(text: str) -> str:
     """Qt reads a tool tip as HTML whenever it looks like it."""
-    return f"<p>{html.escape(text)}</p>" if text else ""
+    return f"<p>{html.escape(text)}</p>".replace("\n", "<br>") if text else ""
 
 
 def shortcut(owner: QWidget, keys: str, action: Callable[[], object]) -> None:

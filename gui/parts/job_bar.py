@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
+from acquisition.errors import BenchError
 from gui.jobs import Job
 from gui.parts.basics import Banner, Text, button, column, panel, row
 
@@ -38,6 +39,10 @@ class JobBar(QWidget):
     @property
     def busy(self) -> bool:
         return self.job is not None and self.job.running
+
+    def require_idle(self) -> None:
+        if self.busy:
+            raise BenchError("Wait for the work in progress to end, or cancel it.")
 
     def watch(self, job: Job, text: str, on_result: Callable[[Any], object]) -> None:
         """Follow `job`. An earlier one is superseded."""

@@ -40,6 +40,8 @@ class Plot(pg.PlotWidget):
             axis.enableAutoSIPrefix(False)
             axis.setStyle(maxTickLevel=1)
         self.setMinimumSize(170, 80)
+        self.setAcceptDrops(False)  # Dropped files go to the window.
+        self.viewport().setAcceptDrops(False)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAccessibleName(title or y_label)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)

@@ -2,7 +2,8 @@ import csv
 
 import numpy as np
 
-from acquisition.files.reading import ReadOptions, read_signal
+from acquisition.files.choosing import ReadOptions
+from acquisition.files.reading import read_signal
 from acquisition.signal import Signal
 from acquisition.sources.simulator import SimulatedMotor, Simulation
 from acquisition.workspace.records import Tags

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from acquisition.files.reading import ReadOptions
+from acquisition.files.choosing import ReadOptions
 from acquisition.progress import SILENT
+from acquisition.transfer.importing import import_files
 from acquisition.workspace.folder import Workspace
-from acquisition.workspace.importing import import_files
 from acquisition.workspace.records import Tags
 from analysis.learning.dataset import examples_of
 from analysis.learning.folds import split

@@ -7,7 +7,6 @@ from typing import Any
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit
 
-from acquisition.errors import BenchError
 from acquisition.workspace.catalogue import Change
 from acquisition.workspace.listing import Selection
 from acquisition.workspace.records import Recording, State
@@ -15,6 +14,7 @@ from gui.bench import Bench
 from gui.pages.dataset.editors import ask_tags, ask_trim
 from gui.pages.dataset.preview import Preview
 from gui.pages.dataset.table import RecordingTable
+from gui.pages.dataset.transfer import Transfer
 from gui.pages.page import Page
 from gui.parts.basics import Banner, allow, button, card, choice, row, shortcut
 from gui.parts.job_bar import JobBar
@@ -57,8 +57,16 @@ class DatasetPage(Page):
             shortcut(self, key, one.click)
         shortcut(self, "Ctrl+F", self.filter.setFocus)
         self.table.setMinimumHeight(130)
+        self.transfer = Transfer(bench, self.bar)
         tools = row(self.view, (self.filter, 1), *keys.values())
-        self.arrange(tools, self.stale, self.bar, (self.table, 1), (card("", (self.preview, 1)), 1))
+        self.arrange(
+            tools,
+            self.stale,
+            self.bar,
+            (self.table, 1),
+            (card("", (self.preview, 1)), 1),
+            tools=(self.transfer,),
+        )
         self.view.currentIndexChanged.connect(self._list)
         self.filter.textChanged.connect(self._list)
         self.table.selectionModel().selectionChanged.connect(self._show_selection)
@@ -156,8 +164,7 @@ class DatasetPage(Page):
         )
 
     def _run(self, work: "partial[Any]", count: int, then: Callable[[Any], None]) -> None:
-        if self.bar.busy:
-            raise BenchError("Wait for the work in progress to end, or cancel it.")
+        self.bar.require_idle()
         if count <= QUICK_EDIT:
             then(work())
         else:

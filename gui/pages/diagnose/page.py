@@ -4,7 +4,6 @@ import math
 from pathlib import Path
 
 from acquisition.errors import BenchError
-from acquisition.files.reading import ReadOptions
 from analysis.verdicts.capture import Capture, analysis_seconds
 from analysis.verdicts.history import Case, judge_and_keep, judge_files
 from analysis.verdicts.verdict import Verdict
@@ -15,6 +14,7 @@ from gui.pages.page import Page
 from gui.parts.basics import allow, button, row, shortcut
 from gui.parts.case_review import CaseReview
 from gui.parts.dialogs import files_to_open
+from gui.parts.file_dialog import KINDS, FilesDialog
 
 
 class DiagnosePage(Page):
@@ -24,7 +24,7 @@ class DiagnosePage(Page):
         self.diagnose_button = button("Diagnose (F5)", self._start, "big")
         self.cancel_button = button("Cancel (Esc)", self._idle)
         self.files_button = button(
-            "From files…", lambda: self.diagnose_files(files_to_open(self, "Diagnose files"))
+            "From files…", lambda: self.ask_files(files_to_open(self, "Diagnose files", KINDS))
         )
         self.monitor_button = button("Monitor (F6)", self._toggle_monitor)
         self.limits_button = button("Speed and limits…", lambda: ask_limits(self, bench))
@@ -58,17 +58,20 @@ class DiagnosePage(Page):
     def verdict(self) -> Verdict | None:
         return self.view.case.verdict if self.view.case else None
 
-    def diagnose_files(self, paths: list[Path], options: ReadOptions | None = None) -> None:
-        if paths:
+    def ask_files(self, paths: list[Path]) -> None:
+        if not paths or self.timeline.monitor:
+            return
+        bench = self.bench
+        dialog = FilesDialog(self, bench, paths, "Diagnose", labelled=False)
+
+        def start() -> None:
             self._clear("Diagnosing…")
-            job = self.bench.lanes.verdicts.start(
-                judge_files,
-                self.bench.workspace,
-                paths,
-                options or ReadOptions(),
-                self.bench.occasion,
+            job = bench.lanes.verdicts.start(
+                judge_files, bench.workspace, paths, dialog.options(), bench.occasion
             )
             self.bar.watch(job, "Diagnosing", self._show_kept)
+
+        dialog.ask(start)
 
     def _clear(self, headline: str, detail: str = "", advice: str = "") -> None:
         if self.bar.job:

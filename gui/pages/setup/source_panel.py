@@ -5,7 +5,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QButtonGroup, QLineEdit, QWidget
 
 from acquisition.errors import BenchError
-from acquisition.files.reading import ReadOptions, read_signal, split_channels
+from acquisition.files.choosing import ReadOptions, split_channels
+from acquisition.files.reading import read_signal
 from acquisition.quality.check import flipped
 from acquisition.sources.ni.source import NiSource
 from acquisition.sources.replay import ReplaySource
@@ -14,6 +15,7 @@ from gui.bench import Bench
 from gui.pages.setup.ni_form import NiForm
 from gui.parts.basics import Text, allow, button, choice, column, form, number, panel, row, select
 from gui.parts.dialogs import file_to_open
+from gui.parts.file_dialog import KINDS
 from gui.parts.job_bar import JobBar
 from gui.preferences import SourceKind
 
@@ -94,16 +96,20 @@ class SourcePanel(QWidget):
         self.file_rate = number(0, 1e9, saved.replay_rate_hz, "S/s", 1, "As the file says")
         self.file_channels = QLineEdit(saved.replay_channels)
         self.file_channels.setPlaceholderText("Only if the file has more columns than phases")
+        self.file_part = QLineEdit(
+            saved.replay_part, placeholderText="Only if the file has several sheets or groups"
+        )
         return panel(
             form(
                 ("File", row((self.file, 1), button("Browse…", self._browse))),
                 ("Sample rate", self.file_rate),
                 ("Phase columns", self.file_channels),
+                ("Part", self.file_part),
             )
         )
 
     def _browse(self) -> None:
-        if path := file_to_open(self, "Replay a file"):
+        if path := file_to_open(self, "Replay a file", KINDS):
             self.file.setText(str(path))
 
     def _use_ni(self) -> None:
@@ -123,9 +129,16 @@ class SourcePanel(QWidget):
             self.file.text().strip(),
             self.file_channels.text(),
         )
-        saved.replay_rate_hz = self.file_rate.value()
+        saved.replay_rate_hz, saved.replay_part = (
+            self.file_rate.value(),
+            self.file_part.text().strip(),
+        )
         path = Path(saved.replay_file)
-        options = ReadOptions(saved.replay_rate_hz or None, split_channels(saved.replay_channels))
+        options = ReadOptions(
+            saved.replay_rate_hz or None,
+            split_channels(saved.replay_channels),
+            part=saved.replay_part,
+        )
         self._bench.disconnect_source()
         self.bar.watch(
             self._bench.lanes.views.start(read_signal, path, options),

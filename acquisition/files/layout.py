@@ -1,0 +1,187 @@
+"""How a text file is laid out, from its first lines: separator, decimal mark, headers and data."""
+
+import csv
+import re
+from dataclasses import dataclass
+from statistics import median_high
+
+from acquisition.errors import BenchError
+
+SAMPLE_LINES = 400
+NUMBER = re.compile(
+    r"[-+−]?\s?(\d[\d.,' \u00a0\u202f]*|[.,]\d+)([eE][-+−]?\d+)?|[-+]?(?i:nan|inf(inity)?)"
+)
+CLOCK = re.compile(r"\d{1,2}:\d\d(:\d\d)?")
+WITH_UNIT = re.compile(r"(.*\d)\s?([mkµu]?[AVs])")
+_STATED = re.compile(
+    r"(?P<rate>sampl\w*[ _]?(rate|freq\w*)|abtastrate|\bfs\b|\brate(_hz)?\b)"
+    r"|(?P<step>delta_x|\bincrement|sampl\w*[ _]?(interval|period)|\bdt\b)",
+    re.IGNORECASE,
+)
+_QUANTITY = re.compile(
+    r"(\d+(?:[.,']\d+)*(?:e[-+]?\d+)?)[\s,;\"]*([kmµun]?)(hz|sa?/s|sps|s\b)?", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Layout:
+    separator: str
+    """A space stands for any run of blanks."""
+    decimal: str
+    first_line: int
+    """The place of the first line of data."""
+    rows: list[list[str]]
+    """The first lines, as cells."""
+    width: int
+
+    @property
+    def data(self) -> list[list[str]]:
+        return [row for row in self.rows[self.first_line :] if any(row)]
+
+    def headings(self) -> list[list[str]]:
+        """The rows above the data with a cell for each column of numbers: names, then units."""
+        used = [place for place in range(self.width) if self.is_data(place)]
+        above = [row for row in self.rows[: self.first_line] if any(row)][-2:]
+        full = [
+            row
+            for row in above
+            if sum(bool(cell_at(row, place)) for place in used)
+            >= max(len(used) - 1, min(2, len(used)))
+        ]
+        return full if above and above[-1] in full else []
+
+    def is_data(self, place: int) -> bool:
+        cells = [cell_at(row, place) for row in self.data]
+        return sum(map(is_value, cells)) > len(cells) / 2
+
+
+def cell_at(row: list[str], place: int) -> str:
+    return row[place] if place < len(row) else ""
+
+
+def is_value(cell: str) -> bool:
+    cell = cell.lstrip("'")
+    unit = WITH_UNIT.fullmatch(cell)
+    return bool(
+        NUMBER.fullmatch(unit[1] if unit else cell) or (CLOCK.search(cell) and len(cell) < 45)
+    )
+
+
+def split_rows(lines: list[str], separator: str) -> list[list[str]]:
+    if separator == " ":
+        # Headings may hold single blanks, and "Ia (A)" is one heading.
+        return [re.split(r"\s+(?![(\[])", line.strip()) for line in lines]
+    return [
+        [
+            cell.strip()
+            for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+        ]
+        for line in lines
+    ]
+
+
+def layout_of(lines: list[str], name: str) -> Layout:
+    tail = [line for line in lines if re.search(r"\d", line)]
+    tail = tail[len(tail) // 2 :] if len(tail) > 80 else tail[-max(2, len(tail) // 8) :]
+    separator = _separator(tail, name)
+    rows = split_rows(lines, separator)
+    typical = split_rows(tail, separator)
+    count = median_high([sum(map(is_value, row)) for row in typical] or [0])
+    if not count:
+        raise BenchError(f"{name} holds no columns of numbers.")
+    width = max(map(len, typical))
+    places = [
+        p
+        for p in range(width)
+        if sum(is_value(cell_at(row, p)) for row in typical) > len(typical) / 2
+    ]
+    numbers = [cell for row in typical for cell in row if NUMBER.fullmatch(cell)]
+    commas = sum(cell.rfind(",") > cell.rfind(".") for cell in numbers)
+    decimal = "," if commas > sum(cell.rfind(".") > cell.rfind(",") for cell in numbers) else "."
+    return Layout(separator, decimal, _first_data_line(rows, places), rows, width)
+
+
+def _first_data_line(rows: list[list[str]], places: list[int]) -> int:
+    """After the last line of words that comes before the data has really begun."""
+    first, run = 0, 0
+    for place, row in enumerate(rows):
+        cells = [cell_at(row, own) for own in places]
+        words = [cell for cell in cells if cell and not is_value(cell)]
+        values = sum(map(is_value, cells))
+        is_heading = words and (run == 0 or (run < 3 and len(words) >= values))
+        if is_heading or (run == 0 and not values):
+            first, run = place + 1, 0
+        elif values and (run := run + 1) >= 3:
+            break
+    # Channel numbers as headings: 1, 2, 3 above data that is not whole.
+    if first < len(rows) - 1:
+        cells, below = ([cell_at(rows[at], own) for own in places] for at in (first, first + 1))
+        counted = len(cells) > 1 and cells in (
+            [str(n + k) for n in range(len(cells))] for k in (0, 1)
+        )
+        first += counted and not any(cell.lstrip("-").isdigit() for cell in below[1:])
+    return first
+
+
+def _separator(lines: list[str], name: str) -> str:
+    bare = [re.sub(r'"[^"]*"', "0", line).strip(" ") for line in lines]
+
+    def in_most(pattern: str) -> bool:
+        return sum(bool(re.search(pattern, line)) for line in bare) > len(bare) / 2
+
+    for separator in ("\t", ";", "|"):
+        if in_most(re.escape(separator)):
+            return separator
+    if not in_most(",") or (in_most(r"\d +[-+]?\d") and not in_most(r", |\d:\d|\.\d+,")):
+        return " " if in_most(r"\S +\S") else "\t"
+    # A field such as 05 is no whole number: the comma before it is a decimal mark.
+    if not in_most(r"\.") and any(re.search(r",0\d|(^|,)-0,\d", line) for line in bare):
+        if all(line.count(",") <= 1 for line in bare):
+            return "\t"
+        raise BenchError(
+            f"{name} seems to use the comma both between columns and as its decimal mark. "
+            "Save it with semicolons or tabs between the columns."
+        )
+    return ","
+
+
+def quantity(text: str) -> float | None:
+    """A number as people write a rate or a step: 7680, 1,000, 2.5 kHz or 0,2 ms."""
+    if not (match := _QUANTITY.search(re.sub(r"(?<=\d)[ \u00a0\u202f](?=\d{3}\b)", "", text))):
+        return None
+    digits, prefix, unit = match[1], match[2], (match[3] or "").lower()
+    scale = {"k": 1e3, "u": 1e-6, "µ": 1e-6, "n": 1e-9, "m": 1e-3 if unit == "s" else 1e6}.get(
+        prefix.lower() if unit else "", 1
+    )
+    # No motor is sampled at 1.000 Hz, so that is a thousand.
+    if (
+        scale == 1
+        and unit != "s"
+        and re.fullmatch(r"[1-9]\d{0,2}([.,']\d{3})+", digits)
+        and (len(digits) < 7 or "." not in digits)
+    ):
+        return float(re.sub(r"\D", "", digits))
+    *whole, fraction = re.split(r"[.,']", digits)
+    return scale * float(f"{''.join(whole)}.{fraction}" if whole else fraction)
+
+
+def stated_rate(layout: Layout) -> float | None:
+    """A rate or step that the lines above the data name, with its value beside or below it."""
+    above = layout.rows[: layout.first_line]
+    for line, row in enumerate(above):
+        for place, cell in enumerate(row):
+            if not (key := _STATED.search(cell)):
+                continue
+            beside = " ".join([cell[key.end() :], *row[place + 1 : place + 3]])
+            below = cell_at(above[line + 1], place) if line + 1 < len(above) else ""
+            unit = re.match(r"\W*[(\[]\s*(\w+(/s)?)\s*[)\]]", beside)
+            text = (beside[unit.end() :] if unit else beside).lstrip(" :=")
+            text = text if text[:1].isdigit() else below
+            written = text.split()[0] + " " + unit[1] if unit and text else text
+            if value := quantity(
+                written
+                if key["rate"] or re.search(r"\d\s*[mµun]?s\b", written)
+                else f"{written.partition(' ')[0]} s"
+            ):
+                return float(f"{value if key['rate'] else 1 / value:.9g}")
+    return None

@@ -1,0 +1,63 @@
+"""What every format is read into, before anything is taken for a phase."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from acquisition.errors import BenchError
+from acquisition.signal import Floats, Signal
+
+LARGEST_FILE_GB = 8
+"""For a file, and for what a workbook or one member of a zip unpacks to."""
+MOST_VALUES = 500_000_000
+"""In one file: 100 minutes of three phases at 25 kHz."""
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    values: Floats
+    unit: str = ""
+    missing: NDArray[np.bool_] | None = None
+    """Cells that are empty or hold no number. A cell that says NaN is not missing."""
+    is_clock: bool = False
+    """Its values are clock stamps, turned into seconds."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """Columns of equal length: a text file, a worksheet, a TDMS group or a MATLAB array."""
+
+    columns: list[Column]
+    name: str = ""
+    rate_hz: float | None = None
+    """As the file states it, apart from any time column."""
+    rows: NDArray[np.intp] | None = None
+    """Each sample's row as a person counts it, where that is not its place from 1."""
+    notes: list[str] = field(default_factory=list)
+    own: Signal | None = None
+    """The whole signal, where the file is one of MotorBench's own recordings."""
+    label: str = ""
+
+
+def padded(named: Sequence[tuple[str, NDArray[np.generic], str]]) -> list[Column]:
+    """Columns from (name, values, unit) that may differ in length."""
+    length = max(len(values) for _, values, _ in named)
+    columns = []
+    for name, values, unit in named:
+        full = np.zeros(length)
+        full[: len(values)] = values
+        missing = np.arange(length) >= len(values) if len(values) < length else None
+        columns.append(Column(name, full, unit, missing))
+    return columns
+
+
+def check_size(path: Path, size: int = 0, values: int = 0) -> None:
+    if size > LARGEST_FILE_GB * 1e9 or values > MOST_VALUES:
+        raise BenchError(
+            f"{path.name} is over the limit of {LARGEST_FILE_GB} GB and {MOST_VALUES:,} values "
+            "for one file. Split it, or export it at a lower rate."
+        )

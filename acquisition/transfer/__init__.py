@@ -1,0 +1,1 @@
+"""Bringing files into a workspace, and taking recordings out again."""

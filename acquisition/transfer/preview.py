@@ -1,0 +1,53 @@
+"""What a batch of files would come in as, judged by the first of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from acquisition.errors import BenchError
+from acquisition.files.choosing import ReadOptions, sort_columns
+from acquisition.files.reading import read_sheets
+from acquisition.signal import Signal
+from acquisition.transfer.finding import found_in, read_found
+from acquisition.transfer.importing import LabelFrom, tags_for
+from acquisition.workspace.records import Tags
+
+SHOWN_S = 30.0
+
+
+@dataclass
+class Preview:
+    files: int = 0
+    first: str = ""
+    labels: list[str] = field(default_factory=list)
+    """For the whole batch. An empty one means that some file would have none."""
+    parts: list[str] = field(default_factory=list)
+    columns: list[str] = field(default_factory=list)
+    signal: Signal | None = None
+    """The start of the first file."""
+    seconds: float = 0.0
+    problem: str = ""
+
+
+def preview(
+    paths: Sequence[Path], tags: Tags, options: ReadOptions, label_from: LabelFrom
+) -> Preview:
+    shown = Preview()
+    try:
+        with found_in(paths, options) as found:
+            shown.files, shown.first = sum(len(one.paths) for one in found), found[0].paths[0].name
+            sheets = read_sheets(found[0].paths[0])
+            shown.parts = [sheet.name for sheet in sheets] if len(sheets) > 1 else []
+            sheet = next((sheet for sheet in sheets if sheet.name == options.part), sheets[0])
+            shown.columns = [column.name for column in sort_columns(sheet)[1]]
+            reads = read_found(found[0])
+            signal = reads[0].signal
+            shown.signal, shown.seconds = signal.between(0, SHOWN_S), signal.seconds
+            unread = [(one, replace(reads[0], path=one.paths[0])) for one in found[1:]]
+            every = [*((found[0], read) for read in reads), *unread]
+            shown.labels = list(
+                dict.fromkeys(tags_for(*one, tags, label_from).label for one in every)
+            )
+    except BenchError as error:
+        shown.problem = str(error)
+    return shown

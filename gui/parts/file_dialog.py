@@ -1,0 +1,146 @@
+"""How to read a batch of files: a waveform preview, phases, rate, scale and labels."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QTimer
+from PySide6.QtWidgets import QWidget
+
+from acquisition.errors import BenchError
+from acquisition.fault_modes import fault_modes
+from acquisition.files.choosing import ReadOptions
+from acquisition.files.reading import ENDINGS
+from acquisition.signal import PHASES
+from acquisition.transfer.importing import LabelFrom
+from acquisition.transfer.preview import Preview
+from acquisition.workspace.records import Tags
+from analysis.views import Overview, files_overview
+from gui.bench import Bench
+from gui.parts.basics import (
+    Banner,
+    Text,
+    allow,
+    choice,
+    column,
+    fill,
+    form,
+    number,
+    row,
+    typed_choice,
+)
+from gui.parts.dialogs import FormDialog
+from gui.parts.job_bar import JobBar
+from gui.plots.signals import OverviewTabs
+
+KINDS = f"Recordings ({' '.join(f'*{ending}' for ending in (*ENDINGS, '.zip'))});;All files (*)"
+
+
+def dropped_paths(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+
+
+class FilesDialog(FormDialog):
+    """The settings hold for every file of the batch. With `labelled` it also asks for labels."""
+
+    def __init__(
+        self, parent: QWidget, bench: Bench, paths: list[Path], verb: str, *, labelled: bool
+    ) -> None:
+        super().__init__(parent, f"{verb} files", verb)
+        self._bench, self._paths, self._labelled = bench, paths, labelled
+        self.shown: Preview | None = None
+        self.rate = number(0, 1e9, 0, "S/s", 2, "As the file says")
+        self.scale = number(1e-6, 1e6, 1, "A a unit", 6)
+        self.part = choice([("All", "")], "Part")
+        self.phases = [choice([("Automatic", "")], f"Phase {phase}") for phase in PHASES]
+        self.label_from = choice(
+            [("Folder names or manifest", "folder"), ("File names", "file")], "Labels from"
+        )
+        self.label, self.motor = typed_choice("Or one for all"), typed_choice("Not stated")
+        fill(self.label, [(mode, mode) for mode in fault_modes(bench.label_counts)])
+        fill(self.motor, [(name, name) for name in bench.motor_names])
+        self.label.setCurrentText("")
+        self.motor.setCurrentText("")
+        self.about, self.state, self.bar = Text(role="heading"), Banner(), JobBar()
+        self.plots = OverviewTabs("The first file appears here once it can be read.")
+        self.plots.setCurrentWidget(self.plots.waveform)
+        self.plots.setMinimumSize(500, 260)
+        self._later = QTimer(self, singleShot=True, interval=250)
+        self._later.timeout.connect(self._look)
+        for box in (self.part, self.label_from, *self.phases):
+            box.currentIndexChanged.connect(self._changed)
+        for changed in (
+            self.rate.valueChanged,
+            self.scale.valueChanged,
+            self.label.currentTextChanged,
+        ):
+            changed.connect(self._changed)
+        self.finished.connect(self._stop_looking)
+
+    def options(self) -> ReadOptions:
+        channels = tuple(name for box in self.phases if (name := box.currentData()))
+        return ReadOptions(
+            self.rate.value() or None, channels, (), self.part.currentData(), self.scale.value()
+        )
+
+    def labelling(self) -> tuple[Tags, LabelFrom]:
+        tags = Tags(label=self.label.currentText().strip(), motor=self.motor.currentText().strip())
+        return tags, self.label_from.currentData()
+
+    def ask(self, action: Callable[[], object]) -> None:
+        phases = [(f"Phase {phase}", box) for phase, box in zip(PHASES, self.phases, strict=True)]
+        labels = [("Labels from", self.label_from), ("Label", self.label), ("Motor", self.motor)]
+        reading = [("Sample rate", self.rate), ("Scale", self.scale), ("Part", self.part), *phases]
+        fields = column(form(*reading, *(labels if self._labelled else [])), None)
+        self.open_with(
+            action, self.about, (row(fields, (self.plots, 1), spacing=14), 1), self.state, self.bar
+        )
+        self._changed()
+        self._look()
+
+    def _changed(self) -> None:
+        self._stop_looking()
+        allow(self.confirm_button, "The first file is being read.")
+        self._later.start()
+
+    def _stop_looking(self) -> None:
+        self._later.stop()
+        if self.bar.job:
+            self.bar.job.cancel()
+
+    def _look(self) -> None:
+        self._later.stop()
+        try:
+            tags, label_from = self.labelling()
+            job = self._bench.lanes.views.start(
+                files_overview, self._paths, tags, self.options(), label_from
+            )
+        except BenchError as error:
+            return self.state.fail(str(error))
+        self.bar.watch(job, "Reading the first file", lambda result: self._show(*result))
+
+    def _show(self, shown: Preview, overview: Overview | None) -> None:
+        self.shown = shown
+        self.about.setText(
+            f"{shown.first}" + (f" and {shown.files - 1} more" if shown.files > 1 else "")
+        )
+        fill(self.part, [("All", ""), *((name, name) for name in shown.parts)])
+        self.part.setEnabled(bool(shown.parts))
+        for box in self.phases:
+            fill(box, [("Automatic", ""), *((name, name) for name in shown.columns)])
+        self.plots.show_overview(overview)
+        unlabelled = self._labelled and "" in shown.labels
+        why_not = shown.problem or (
+            "Type a label, or take labels from the file names." if unlabelled else ""
+        )
+        allow(self.confirm_button, why_not)
+        if why_not or not shown.signal or not overview:
+            return self.state.say(why_not, "warn")
+        signal = shown.signal
+        facts = [
+            f"{', '.join(signal.channels)}: {shown.seconds:.4g} s at {signal.rate_hz:g} S/s.",
+            *signal.notes,
+        ]
+        if self._labelled:
+            facts.append(f"Labels: {', '.join(shown.labels[:8])}{', …' * (len(shown.labels) > 8)}.")
+        problems = [problem.message for problem in overview.check.problems[:1]]
+        self.state.say(" ".join(problems + facts), "warn" if problems else "good")
