@@ -15,6 +15,7 @@ Origin = Literal["ni", "ni-simulated", "simulated", "replay", "file"]
 
 PHASES = ("A", "B", "C")
 DEFAULT_RATE_HZ = 1000.0
+LARGEST_SAMPLE = 1e100
 
 
 class Overload(NamedTuple):
@@ -76,6 +77,14 @@ class Signal:
 
     def rms(self) -> Floats:
         return np.asarray(np.sqrt(np.mean(np.square(self.samples), axis=1)))
+
+    def first_non_number(self) -> int | None:
+        """The first sample, counted from 1, that is NaN, infinite, or too large to be squared."""
+        if not self.length or (
+            self.samples.min() > -LARGEST_SAMPLE and self.samples.max() < LARGEST_SAMPLE
+        ):
+            return None
+        return int((np.abs(self.samples) < LARGEST_SAMPLE).all(axis=0).argmin()) + 1
 
     def digest(self) -> str:
         """Equal for equal samples at an equal rate."""

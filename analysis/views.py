@@ -9,7 +9,7 @@ import numpy as np
 from acquisition.files.choosing import ReadOptions
 from acquisition.quality.check import Check, check_signal
 from acquisition.resampling import resample
-from acquisition.signal import DEFAULT_RATE_HZ, Floats, Signal
+from acquisition.signal import DEFAULT_RATE_HZ, LARGEST_SAMPLE, Floats, Signal
 from acquisition.transfer.importing import LabelFrom
 from acquisition.transfer.preview import Preview, preview
 from acquisition.workspace.folder import Workspace
@@ -67,7 +67,9 @@ def spectrum_of(signal: Signal, points: int = 4 * POINTS) -> Curves:
 
 def overview(signal: Signal) -> Overview:
     check = check_signal(signal)
-    signal = replace(signal, samples=np.nan_to_num(signal.samples, posinf=0, neginf=0))
+    signal = replace(
+        signal, samples=np.where(np.abs(signal.samples) < LARGEST_SAMPLE, signal.samples, 0)
+    )
     time_s = np.arange(signal.length) / signal.rate_hz
     x, y = [], []
     for start, end in signal.spans():

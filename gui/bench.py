@@ -34,6 +34,7 @@ class Bench(QObject):
     """The motor or its state is another one now."""
     occasion_changed = Signal()
     history_changed = Signal()
+    monitoring_changed = Signal(bool)
     alarmed = Signal(str)
     closing = Signal()
     ticked = Signal()

@@ -63,6 +63,8 @@ def signal_from(
 ) -> Signal:
     """With `any_columns`, an ambiguous file gives all that could be phases, not a question."""
     time, candidates = sort_columns(sheet)
+    if time and not np.isfinite(time.values).all():
+        time = replace(time, missing=~np.isfinite(time.values))
     chosen = _named(sheet, candidates, options.channels, title) or _likely(
         candidates, title, any_columns
     )

@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 import polars as pl
@@ -15,6 +16,7 @@ from acquisition.errors import BenchError
 from acquisition.files.cells import decoded
 from acquisition.files.layout import (
     CLOCK,
+    NEGATIVE,
     SAMPLE_LINES,
     WITH_UNIT,
     Layout,
@@ -30,7 +32,7 @@ MOST_CELLS = 30_000_000
 """In one worksheet, counting the empty ones between."""
 _PLAIN = re.compile(r"[-+]?\d+(\.\d*)?([eE][-+]?\d+)?|")
 _UNIT = re.compile(
-    r"[(\[].*[)\]]|([mkµun]|milli)?(a|v|s|amp\w*|volts?|sec\w*)|sequence|-|", re.IGNORECASE
+    r"[(\[].*[)\]]|([mkμun]|milli)?(a|v|s|amp\w*|volts?|sec\w*)|sequence|-|", re.IGNORECASE
 )
 
 
@@ -56,7 +58,7 @@ def worksheets(path: Path) -> Iterator[tuple[str, str]]:
     from python_calamine import CalamineWorkbook
 
     _check_workbook(path)
-    with CalamineWorkbook.from_path(path) as workbook:
+    with CalamineWorkbook.from_path(path, load_merged_cells=False) as workbook:
         for name in workbook.sheet_names:
             text = io.StringIO()
             rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
@@ -86,6 +88,7 @@ def _check_workbook(path: Path) -> None:
 
 
 def sheet_from_text(text: str, name: str) -> Sheet:
+    text = normalize("NFKC", text)  # Wide digits and special blanks become the plain ones.
     end = len(text) if len(text) < 1 << 16 else text.rfind("\n", 0, 1 << 16)
     if "\n" not in text[: max(end, 0)] or "\r\r" in text[:end]:
         text = re.sub(r"\r+\n?", "\n", text)
@@ -133,7 +136,14 @@ def sheet_from_text(text: str, name: str) -> Sheet:
         )
         for order, place in enumerate(places)
     ]
-    return _without_empty_rows(columns, table, layout)
+    sheet = _without_empty_rows(columns, table, layout)
+    if not is_lvm and (
+        empty := [
+            n for place, n in enumerate(names) if n and place not in places and place < layout.width
+        ]
+    ):
+        sheet.notes.append(f"These columns hold few or no numbers: {', '.join(empty)}.")
+    return sheet
 
 
 def _names_and_units(layout: Layout) -> tuple[list[str], list[str]]:
@@ -182,7 +192,7 @@ def _table(body: str, layout: Layout, places: list[int]) -> pl.DataFrame:
 def _column(cells: pl.Series, name: str, unit: str, decimal: str) -> Column:
     is_clock = False
     if cells.dtype == pl.String:
-        cells = cells.str.strip_chars(" \t\r\"'\u00a0")
+        cells = cells.str.strip_chars(" \t\r\"'")
         first = next((cell for cell in cells.head(SAMPLE_LINES) if cell), "")
         if is_clock := bool(CLOCK.search(first)):
             cells = _clock_seconds(cells)
@@ -195,7 +205,9 @@ def _column(cells: pl.Series, name: str, unit: str, decimal: str) -> Column:
 
 
 def _numbers(cells: pl.Series, decimal: str) -> pl.Series:
-    cells = cells.str.replace_many(["−", " ", "\u00a0", "\u202f", "'"], ["-", "", "", "", ""])
+    cells = cells.str.replace_many(["−", " ", "'"], ["-", "", ""]).str.replace(
+        NEGATIVE, "-${1}${2}"
+    )
     grouping = "." if decimal == "," else ","
     grouped = cells.str.contains(rf"^[-+]?[1-9]\d{{0,2}}([{grouping}]\d{{3}})+([{decimal}]\d*)?$")
     cells = cells.str.replace_all(grouping, "", literal=True).zip_with(

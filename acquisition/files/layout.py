@@ -4,22 +4,24 @@ import csv
 import re
 from dataclasses import dataclass
 from statistics import median_high
+from unicodedata import normalize
 
 from acquisition.errors import BenchError
 
 SAMPLE_LINES = 400
-NUMBER = re.compile(
-    r"[-+−]?\s?(\d[\d.,' \u00a0\u202f]*|[.,]\d+)([eE][-+−]?\d+)?|[-+]?(?i:nan|inf(inity)?)"
-)
+NUMBER = re.compile(r"[-+−]?\s?(\d[\d.,' ]*|[.,]\d+)([eE][-+−]?\d+)?|[-+]?(?i:nan|inf(inity)?)")
+_NO_VALUE = re.compile(r"#.+[!?]|#?n/?a|null|none|-+", re.IGNORECASE)
+NEGATIVE = r"^\((\d[\d.,]*)\)$|^(\d[\d.,]*)-$"
+"""As a spreadsheet's number formats show it: (1.5) or 1.5-."""
 CLOCK = re.compile(r"\d{1,2}:\d\d(:\d\d)?")
-WITH_UNIT = re.compile(r"(.*\d)\s?([mkµu]?[AVs])")
+WITH_UNIT = re.compile(r"(.*\d)\s?([mkμu]?[AVs])")
 _STATED = re.compile(
     r"(?P<rate>sampl\w*[ _]?(rate|freq\w*)|abtastrate|\bfs\b|\brate(_hz)?\b)"
     r"|(?P<step>delta_x|\bincrement|sampl\w*[ _]?(interval|period)|\bdt\b)",
     re.IGNORECASE,
 )
 _QUANTITY = re.compile(
-    r"(\d+(?:[.,']\d+)*(?:e[-+]?\d+)?)[\s,;\"]*([kmµun]?)(hz|sa?/s|sps|s\b)?", re.IGNORECASE
+    r"(\d+(?:[.,']\d+)*(?:e[-+]?\d+)?)[\s,;\"]*([kmμun]?)(hz|sa?/s|sps|s\b)?", re.IGNORECASE
 )
 
 
@@ -60,7 +62,7 @@ def cell_at(row: list[str], place: int) -> str:
 
 
 def is_value(cell: str) -> bool:
-    cell = cell.lstrip("'")
+    cell = re.sub(NEGATIVE, r"\1\2", cell.lstrip("'"))
     unit = WITH_UNIT.fullmatch(cell)
     return bool(
         NUMBER.fullmatch(unit[1] if unit else cell) or (CLOCK.search(cell) and len(cell) < 45)
@@ -108,7 +110,12 @@ def _first_data_line(rows: list[list[str]], places: list[int]) -> int:
         cells = [cell_at(row, own) for own in places]
         words = [cell for cell in cells if cell and not is_value(cell)]
         values = sum(map(is_value, cells))
-        is_heading = words and (run == 0 or (run < 3 and len(words) >= values))
+        # A bad cell among decimal numbers is a fault in the data, not a heading.
+        spoiled = all(cells) and (
+            (values > len(words) and any(re.search(r"\d[.,]\d", cell) for cell in cells))
+            or all(map(_NO_VALUE.fullmatch, words))
+        )
+        is_heading = words and not spoiled and (run == 0 or (run < 3 and len(words) >= values))
         if is_heading or (run == 0 and not values):
             first, run = place + 1, 0
         elif values and (run := run + 1) >= 3:
@@ -147,10 +154,10 @@ def _separator(lines: list[str], name: str) -> str:
 
 def quantity(text: str) -> float | None:
     """A number as people write a rate or a step: 7680, 1,000, 2.5 kHz or 0,2 ms."""
-    if not (match := _QUANTITY.search(re.sub(r"(?<=\d)[ \u00a0\u202f](?=\d{3}\b)", "", text))):
+    if not (match := _QUANTITY.search(re.sub(r"(?<=\d) (?=\d{3}\b)", "", normalize("NFKC", text)))):
         return None
     digits, prefix, unit = match[1], match[2], (match[3] or "").lower()
-    scale = {"k": 1e3, "u": 1e-6, "µ": 1e-6, "n": 1e-9, "m": 1e-3 if unit == "s" else 1e6}.get(
+    scale = {"k": 1e3, "u": 1e-6, "μ": 1e-6, "n": 1e-9, "m": 1e-3 if unit == "s" else 1e6}.get(
         prefix.lower() if unit else "", 1
     )
     # No motor is sampled at 1.000 Hz, so that is a thousand.
@@ -180,7 +187,7 @@ def stated_rate(layout: Layout) -> float | None:
             written = text.split()[0] + " " + unit[1] if unit and text else text
             if value := quantity(
                 written
-                if key["rate"] or re.search(r"\d\s*[mµun]?s\b", written)
+                if key["rate"] or re.search(r"\d\s*[mμun]?s\b", written)
                 else f"{written.partition(' ')[0]} s"
             ):
                 return float(f"{value if key['rate'] else 1 / value:.9g}")

@@ -47,7 +47,7 @@ def with_units(columns: Sequence[Column]) -> list[Column]:
     """Each column's unit in a standard spelling, from its unit row or its name."""
     endings = [
         re.search(
-            r"(?:[(\[]\s*([^()\[\]]+?)\s*[)\]]|(?:[_/ ]|\bin )([mkµun]?[AVs]|sec))$",
+            r"(?:[(\[]\s*([^()\[\]]+?)\s*[)\]]|(?:[_/ ]|\bin )([mkμun]?[AVs]|sec))$",
             c.name,
             re.IGNORECASE,
         )
@@ -91,7 +91,7 @@ def is_ramp(column: Column) -> bool:
 def is_time(column: Column) -> bool:
     if column.is_clock or _TIME.search(column.name):
         return True
-    rises = bool((np.diff(column.values[:16]) >= 0).all())
+    rises = not (np.diff(column.values[:16]) < 0).any()
     return (
         rises
         and (column.unit in SECONDS or column.name.lower() in ("t", "x"))

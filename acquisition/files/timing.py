@@ -44,7 +44,9 @@ def timing_of(time_s: Floats) -> Timing | None:
     error = float(np.abs(elapsed - step * counts).max())
     if error > max(1.5 * step, 0.01 * elapsed[-1] if places is not None else 0):
         return None
-    tolerance = max(2 * error / float(elapsed[-1]), 1e-12)
+    tolerance = max(
+        2 * error / float(elapsed[-1]), 1e-7
+    )  # Oscilloscopes keep time in single precision.
     if places is not None:
         tolerance = max(tolerance, 1 / float(counts[-1]))
     gaps = odd + 1 if places is None else np.union1d(places[odd], places[odd + 1])

@@ -130,8 +130,8 @@ def _gap(signal: Signal) -> Problem:
 def _logging_problems(signal: Signal, shortest_s: float) -> list[Problem]:
     if signal.origin == "ni-simulated":
         return [Problem("simulated-device", _SIMULATED)]
-    if not (finite := np.isfinite(signal.samples).all(axis=0)).all():
-        message = f"Sample {int(finite.argmin()) + 1} is not a finite number."
+    if sample := signal.first_non_number():
+        message = f"Sample {sample} is not a finite number."
         return [Problem("non-finite", f"{message} Export the file again, or record again.")]
     found = []
     if repeats := max(map(_repeats, signal.samples), default=0):

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 
 from acquisition.quality.check import Check, check_signal
-from acquisition.signal import Signal
+from acquisition.signal import LARGEST_SAMPLE, Signal
 
 
 def inspect_signal(signal: Signal) -> dict[str, Any]:
     many = ["Name up to three columns with --channels to have them checked as phases."]
     check = check_signal(signal) if len(signal.channels) <= 3 else Check([], notes=many)
-    finite = [values[np.isfinite(values)] for values in signal.samples]
+    finite = [values[np.abs(values) < LARGEST_SAMPLE] for values in signal.samples]
     return {
         "rate_hz": signal.rate_hz,
         "samples": signal.length,

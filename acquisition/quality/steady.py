@@ -115,6 +115,13 @@ def _clear_steps(state: Complexes, calm: NDArray[np.bool_]) -> None:
     usual = np.sort(around)[:, int(0.4 * around.shape[1])]
     usual = usual[np.clip(np.arange(len(change)) - around.shape[1] // 2, 0, len(usual) - 1)]
     limit = np.clip(4 * usual, STEP, 2 * DRIFT)
+    # At the ends too few frames are averaged to smooth a modulation away, so it sets the limit.
+    for edge, near in (
+        (slice(_SIDE - 1), state[:, :_AROUND]),
+        (slice(1 - _SIDE, None), state[:, -_AROUND:]),
+    ):
+        swing = np.quantile(_change(near.mean(axis=1, keepdims=True), near), 0.75)
+        limit[edge] = np.maximum(limit[edge], min(2 * swing, 2 * DRIFT))
     for first, last in _runs(change > limit):
         peak = first + int(change[first:last].argmax()) + 1
         if lasting[peak - 1] < STEP and change[peak - 1] < 2 * STEP:

@@ -10,8 +10,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-import numpy as np
-
 from acquisition.errors import BenchError, disk_errors
 from acquisition.files.choosing import ReadOptions
 from acquisition.parallel import on_all_cores
@@ -113,8 +111,7 @@ def _stage(
 
 def _checked(read: Read, cells: dict[str, str]) -> Signal:
     signal = read.signal
-    if not (finite := np.isfinite(signal.samples)).all():
-        sample = int(finite.all(axis=0).argmin()) + 1
+    if sample := signal.first_non_number():
         raise BenchError(
             f"{read.name}: sample {sample} is not a finite number. Repair it, or cut it off."
         )

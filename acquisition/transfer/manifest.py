@@ -96,10 +96,10 @@ def _filled(
                 "Put quotes around a cell that holds the separator."
             )
         cells = {
-            name: as_typed(cell.strip())
+            name: as_typed(cell.strip().strip("\0"))
             for name, cell in zip(names, row, strict=False)
             if name in COLUMNS and cell.strip()
         }
-        if cells:
+        if "file" in cells or "label" in cells:
             filled.append((number, cells))
     return filled

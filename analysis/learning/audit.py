@@ -1,6 +1,6 @@
 """What is wrong with a dataset, and what to record next."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
@@ -21,7 +21,15 @@ _CONDITIONS: dict[str, tuple[Callable[[Recording], str], str]] = {
 
 def suspects(predictions: Sequence[Prediction]) -> list[str]:
     """Takes that a model which never saw them put in another class, or in none."""
-    odd = [one for one in predictions if one.predicted != one.label or one.status != "diagnosed"]
+    # Where a whole held-out load or motor is unfamiliar, that says nothing about any one label.
+    strange = Counter(one.group for one in predictions if one.status != "diagnosed")
+    sizes = Counter(one.group for one in predictions)
+    odd = [
+        one
+        for one in predictions
+        if one.predicted != one.label
+        or (one.status != "diagnosed" and strange[one.group] <= max(1, sizes[one.group] / 4))
+    ]
     return [
         one.id for one in sorted(odd, key=lambda one: (one.predicted == one.label, -one.confidence))
     ]

@@ -60,7 +60,7 @@ def trainable(workspace: Workspace) -> list[Recording]:
     if lone := [f"'{label}'" for label, own in runs.items() if len(own) < 2]:
         raise BenchError(
             f"There is only one recording of {', '.join(lone)}, so the model could not be tested "
-            "on it. Record at least one more (pieces of one run count as one)."
+            "on it. Record another (pieces of one run count as one), or exclude it."
         )
     return recordings
 

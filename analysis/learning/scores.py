@@ -74,6 +74,8 @@ class Evaluation(BaseModel):
         for count, true, given in sorted(mistakes, key=lambda mistake: -mistake[0])[:3]:
             times = "once" if count == 1 else f"{count} times"
             lines.append(f"It took '{true}' for '{given}' {times}.")
+        if strange := sum(one.status == "unfamiliar" for one in self.predictions):
+            lines.append(f"It called {strange} of them unfamiliar, and gave the nearest label.")
         if self.simulated:
             lines.append("The data is SIMULATED: this score says nothing about real motors.")
         return lines

@@ -136,7 +136,11 @@ class Examination:
             self.blind_spots.append("A stator short: telling one needs all three phases.")
             return
         usual = self.baseline.unbalance if self.baseline else None
-        healthy = "healthy 2 to 4%" if usual is None else f"{usual:.1%} when this motor was healthy"
+        healthy = (
+            "most sound motors under 4%"
+            if usual is None
+            else f"{usual:.1%} when this motor was healthy"
+        )
         evidence = f"Negative sequence {unbalance:.1%}, {healthy}"
         # What the bench showed with this motor healthy comes from its supply or sensors.
         is_new = unbalance > (usual or 0) + 0.025

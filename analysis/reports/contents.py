@@ -90,10 +90,9 @@ def _about(workspace: Workspace, case: Case) -> dict[str, Any]:
         facts["Supply"] = (
             f"{verdict.readings.supply_hz:.2f} Hz, {verdict.readings.rms:.3g} {signal.unit} RMS"
         )
-    if case.diagnosis and case.diagnosis.correction:
-        facts["Found to be"] = case.diagnosis.correction
     return {
         "verdict": verdict,
+        "certainty": case.certainty,
         "warning": _ORIGINS.get(signal.origin),
         "facts": facts,
         "levels": _levels(case, Limits.of(workspace)) if verdict.readings else None,

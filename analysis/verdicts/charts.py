@@ -16,7 +16,7 @@ from analysis.views import thinned
 
 def fault_marks(found: Indicators) -> list[Mark]:
     """Where each fault would put its lines, at this speed."""
-    races = [line for part, pair in found.bearing_lines.items() if "race" in part for line in pair]
+    races = [line for part, pair in found.bearing_lines.items() if "outer" in part for line in pair]
     lines = [*(found.sidebands or ()), *found.rotation_lines(), *races]
     return [(line.frequency_hz, line.name) for line in lines]
 
@@ -35,9 +35,7 @@ def envelope_marks(found: Indicators) -> list[Mark]:
 def charts_for(signal: Signal, verdict: Verdict, motor: Motor) -> list[Chart]:
     """The one that shows the verdict's evidence best comes first."""
     if verdict.span_s is None:
-        return (
-            [_waveform(signal)] if np.isfinite(signal.samples).all() and signal.length > 1 else []
-        )
+        return [_waveform(signal)] if not signal.first_non_number() and signal.length > 1 else []
     found = indicators_of(signal, Steady(*verdict.span_s, 0, None), motor, verdict.rpm)
     supply_hz, marks = found.supply_hz, fault_marks(found)
     reach_hz = max(4.0, 5 * found.speed.slip * supply_hz) if found.speed else 15.0

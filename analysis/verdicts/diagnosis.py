@@ -195,6 +195,10 @@ def _add_physics(verdict: Verdict, exam: Examination) -> None:
         verdict.action = verdict.findings[0].action
     elif verdict.is_fault:
         verdict.action = f"Inspect the motor for '{verdict.label}', and confirm it before a repair."
+    elif verdict.rotor_unseen:
+        verdict.action = (
+            "No fault shows. To check the rotor too, test again for longer and under load."
+        )
     else:
         verdict.action = "None. Keep to the usual test interval."
 

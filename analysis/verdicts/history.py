@@ -33,6 +33,11 @@ class Case:
     diagnosis: Diagnosis | None = None
     """Its entry in the history, if it has one."""
 
+    @property
+    def certainty(self) -> str:
+        found = self.diagnosis.correction if self.diagnosis else ""
+        return f"Found to be '{found}'. " * bool(found) + self.verdict.certainty
+
 
 def case_of(workspace: Workspace, signal: Signal, verdict: Verdict, occasion: Occasion) -> Case:
     charts = charts_for(signal, verdict, occasion.motor_in(workspace))

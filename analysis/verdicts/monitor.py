@@ -49,6 +49,15 @@ class Monitor:
     def now_s(self) -> float:
         return (self._ring.written - self._began) / self._ring.header.rate_hz
 
+    @property
+    def doubt(self) -> str:
+        """Why the steadied state may no longer hold; empty while it does."""
+        if self.state and self.now_s - self._taken_s > 0.75 * self.seconds:
+            return "The motor's state has changed. Waiting for steady running."
+        if self.state and self.timeline[-1].state != self.state:
+            return f"The last verdict was '{self.timeline[-1].state}'. Three in a row confirm it."
+        return ""
+
     def due(self) -> Signal | None:
         if self.now_s < self._next_s:
             return None
@@ -76,14 +85,15 @@ class Monitor:
     def chart(self) -> Chart:
         """Every verdict, steadied or not, with a row for each state."""
         states = list(dict.fromkeys(point.state for point in self.timeline))
-        minutes = np.array([point.at_s / 60 for point in self.timeline])
+        unit, unit_s = ("s", 1) if self.now_s < 600 else ("min", 60)
+        times = np.array([point.at_s / unit_s for point in self.timeline])
         rows = np.array([states.index(point.state) for point in self.timeline], dtype=float)
         ticks = [(float(place), state) for place, state in enumerate(states)]
         return Chart(
             "",
-            "Time since the start (min)",
+            f"Time since the start ({unit})",
             "",
-            [Series("", minutes, rows)],
+            [Series("", times, rows)],
             "scatter",
             y_ticks=ticks,
         )

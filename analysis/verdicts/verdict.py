@@ -52,12 +52,19 @@ class Verdict(BaseModel):
         """The line under the headline."""
         if self.status == "cannot-assess":
             return "The signal is not fit to be judged."
+        unseen = " A broken bar could not be checked." * bool(
+            self.rotor_unseen and not self.is_fault
+        )
         if self.basis == "physics":
-            return "From physics alone, without a trained model."
+            return f"From physics alone, without a trained model.{unseen}"
         if self.status == "unfamiliar":
             return f"Unlike anything that the model was trained on. The nearest is '{self.label}'."
-        clash = " Physics and the model disagree." if self.disagreement else ""
+        clash = " Physics and the model disagree." if self.disagreement else unseen
         return f"Confidence {int(100 * (self.confidence or 0))}%.{clash}"
+
+    @property
+    def rotor_unseen(self) -> str:
+        return next((line for line in self.blind_spots if line.startswith("A broken bar")), "")
 
     @property
     def is_fault(self) -> bool:
@@ -81,7 +88,7 @@ class Verdict(BaseModel):
             "Next action": [self.action] if self.action else [],
             "Physical findings": found,
             "Notes": self.notes,
-            "Physics could not have shown": self.blind_spots,
+            "Not ruled out by this test": self.blind_spots,
         }
         return {heading: lines for heading, lines in parts.items() if lines}
 

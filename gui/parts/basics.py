@@ -4,8 +4,8 @@ import html
 from collections.abc import Callable, Iterable, Sequence
 from typing import Literal
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QFocusEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QAbstractButton,
     QBoxLayout,
@@ -93,6 +93,13 @@ class Foldout(QWidget):
         content.hide()
 
 
+class _NumberField(QDoubleSpinBox):
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Typing replaces what is there. Words such as "Not known" would otherwise block it."""
+        super().focusInEvent(event)
+        QTimer.singleShot(0, self, self.selectAll)
+
+
 def button(text: str, action: Callable[[], object] | None = None, role: str = "") -> QPushButton:
     made = QPushButton(text)
     made.setProperty("role", role)
@@ -160,7 +167,7 @@ def number(
     low: float, high: float, value: float, unit: str = "", decimals: int = 0, unset: str = ""
 ) -> QDoubleSpinBox:
     """A number field. With `unset`, its lowest value stands for none and shows that text."""
-    box = QDoubleSpinBox()
+    box = _NumberField()
     box.setDecimals(decimals)
     box.setRange(low, high)
     box.setValue(value)

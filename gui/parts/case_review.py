@@ -23,7 +23,7 @@ class CaseReview(CaseView):
         self.cases: list[Case] = []
         self.bar, self.which = JobBar(), choice(name="File")
         self.which.currentIndexChanged.connect(self._show)
-        self.correct_button = button("Correct", self._correct)
+        self.correct_button = button("That is correct", self._correct)
         self.correct_button.setToolTip("The verdict is right: add its signal to the dataset.")
         self.wrong_button = button("Actually it was…", self._ask_label)
         self.report_button = button("Report…", self._report)
@@ -74,8 +74,13 @@ class CaseReview(CaseView):
             self.cases[self.which.currentIndex()] = confirm(self._bench.workspace, case, label)
             self._bench.reload_dataset()
             self._bench.history_changed.emit()
+            self._show()
+            again = " Training needs a second, separate take of it." * (
+                self._bench.label_counts.get(label) == 1
+            )
             self.bar.banner.say(
-                f"Added to the dataset as '{label}'. Train again to learn from it.", "good"
+                f"Added to the dataset as '{label}'; the Dataset page can take it out.{again}",
+                "good",
             )
 
     def _report(self) -> None:

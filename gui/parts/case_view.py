@@ -45,7 +45,7 @@ class CaseView(QWidget):
 
     def show_case(self, case: Case) -> None:
         verdict = case.verdict
-        self._head(verdict.headline, verdict.tone, verdict.certainty)
+        self._head(verdict.headline, verdict.tone, case.certainty)
         self.origin.setText(_ORIGINS.get(verdict.origin, ""))
         self.origin.setVisible(verdict.origin in _ORIGINS)
         sections = verdict.sections() | ({"Speed": [verdict.speed]} if verdict.speed else {})

@@ -24,6 +24,10 @@ class StatusStrip(QFrame):
         self._bench = bench
         self.badge = Text(role="badge", wrap=False)
         self.state = Text(role="badge", wrap=False)
+        self.monitoring = Text("MONITORING", "badge", wrap=False)
+        self.monitoring.set_tone("info")
+        self.monitoring.hide()
+        bench.monitoring_changed.connect(self.monitoring.setVisible)
         self.rate, self.supply = (Text(role="reading", wrap=False) for _ in range(2))
         self.currents = {phase: Text(role="reading", wrap=False) for phase in PHASES}
         for phase, text in self.currents.items():
@@ -36,6 +40,7 @@ class StatusStrip(QFrame):
             *self.currents.values(),
             self.supply,
             None,
+            self.monitoring,
             self.state,
             spacing=14,
         )

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from acquisition.quality.check import check_signal, flipped
@@ -149,3 +149,25 @@ def test_a_logger_that_repeats_rows_is_not_diagnosed(cli, demo, data):
     [verdict] = cli("diagnose", demo.folder, path, "--rate", 1000, "--json").json
     assert verdict["status"] == "cannot-assess"
     assert "repeated" in verdict["reasons"][0]
+
+
+@settings(max_examples=150)
+@given(
+    st.sampled_from(FAULTS),
+    st.floats(0.05, 1.25),
+    st.floats(0, 1),
+    st.floats(1, 4),
+    st.integers(0, 999),
+)
+def test_no_fault_at_any_load_looks_like_a_step(fault, load, severity, seconds, seed):
+    signal = motor(fault, seconds, seed, load=load, severity=severity)
+    assert [(one.start_s, one.end_s) for one in check_signal(signal).steady] == [
+        (0, signal.seconds)
+    ]
+
+
+def test_measured_broken_bars_are_steady_in_every_two_seconds(data):
+    for name, signal in measured(data, "broken-bar"):
+        for start_s in np.arange(0, 4, 0.3):
+            [steady] = check_signal(signal.between(start_s, start_s + 2)).steady
+            assert (steady.start_s, steady.end_s) == (0, 2), name

@@ -3,7 +3,16 @@ import os
 import subprocess
 import sys
 
-NAMES = ["live", "kernels", "paper_job", "accuracy", "verdict_speed", "monitor", "responsiveness"]
+NAMES = [
+    "live",
+    "kernels",
+    "paper_job",
+    "accuracy",
+    "verdict_speed",
+    "monitor",
+    "responsiveness",
+    "importing",
+]
 
 if __name__ == "__main__":
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # As the product does; peers get the same.

@@ -2,6 +2,8 @@
 
 import os
 import statistics
+import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -127,3 +129,19 @@ def simulated_takes(count, take_s, rate_hz=1000):
 def fill_simulated(workspace, count, take_s, rate_hz=1000):
     for fault, signal in simulated_takes(count, take_s, rate_hz):
         workspace.add(signal, Tags(label=fault))
+
+
+def timed_process(arguments):
+    """Seconds and peak MB of a program, start-up included."""
+    started = time.perf_counter()
+    with (
+        subprocess.Popen(list(map(str, arguments)), stdout=subprocess.DEVNULL) as process,
+        PeakMemory(process.pid) as memory,
+    ):
+        assert process.wait() == 0, arguments
+        took = time.perf_counter() - started
+    return took, memory.peak
+
+
+def command(*arguments):
+    return timed_process([sys.executable, Path(__file__).parents[2] / "main.py", *arguments])

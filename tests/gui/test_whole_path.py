@@ -50,13 +50,14 @@ def test_set_up_watch_record_train_and_diagnose(open_window, workspace):
     assert user.diagnose().label == "stator short"
 
 
-def test_redo_keeps_the_take_in_the_bin(running):
+def test_redo_records_again_and_keeps_the_first_take_in_the_bin(running):
     page = running.go("Record")
     page.tabs.setCurrentIndex(1)
     running.type(page.seconds, 1)
     running.click(page.take.record_button)
     running.click(page.take.redo_button)
-    assert len(running.bench.workspace.recordings()) == 60
+    running.click(page.take.keep_button)
+    assert len(running.bench.workspace.recordings()) == 61
     assert len(running.bench.workspace.recordings("bin")) == 1
 
 

@@ -23,8 +23,8 @@ class HandFed(Stream):
 
 def watch(monitor, workspace, seconds):
     """Whether an alarm came in that time."""
-    for _ in range(round(2 * seconds)):
-        monitor.stream.feed(0.5)
+    for _ in range(round(10 * seconds)):
+        monitor.stream.feed(0.1)
         if signal := monitor.due():
             monitor.add(diagnose(workspace, signal))
         if monitor.alarm:

@@ -24,7 +24,7 @@ FAMILIES = {
     "strongest sidebands": (("pair",), 0.1),
     "rotation lines": (("slip", "rotation"), 0.05),
     "harmonics and modulation": (("harmonics", "shape", "modulation"), 0.2),
-    "all lines": (
+    "all fault lines together": (
         ("sequence", "slip", "rotor", "rotor harmonics", "rotation", "harmonics", "modulation"),
         0.3,
     ),

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 
 from acquisition import signal as currents
-from analysis.studies.figures import Chart
 from analysis.verdicts.capture import analysis_seconds
 from analysis.verdicts.history import Case, judge, keep, keep_signal
 from analysis.verdicts.monitor import Monitor
@@ -19,6 +18,7 @@ class Timeline(FigureView):
 
     judged = Signal(object)
     """The newest case that agrees with the steadied state."""
+    doubted = Signal(str)
     stopped = Signal(str)
 
     def __init__(self, bench: Bench) -> None:
@@ -34,13 +34,15 @@ class Timeline(FigureView):
         bench = self._bench
         if bench.stream and bench.stream.ring:
             self.monitor = Monitor(bench.stream, bench.stream.ring, analysis_seconds(bench.card))
-            self.show_figure(Chart("", "Time since the start (min)", "", []))
+            self.show_figure(None)
+            bench.monitoring_changed.emit(True)
 
     def stop(self, why: str = "") -> None:
         if self._job:
             self._job.cancel()
         self._keep_last()
         self.monitor = None
+        self._bench.monitoring_changed.emit(False)
         self.stopped.emit(why)
 
     def _keep_last(self) -> None:
@@ -59,6 +61,8 @@ class Timeline(FigureView):
             if monitor.stream.error:
                 bench.alarmed.emit(why)
             return self.stop(why)
+        if monitor.doubt:
+            self.doubted.emit(monitor.doubt)
         if around := monitor.around_alarm():
             self._save(keep_signal, around, bench.occasion_now(), "Around an alarm")
         if not (self._job and self._job.running) and (signal := monitor.due()):

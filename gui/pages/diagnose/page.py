@@ -41,17 +41,19 @@ class DiagnosePage(Page):
         )
         self.arrange(
             row(self.diagnose_button, self.cancel_button, *others),
-            self.bar,
             (self.view, 1),
             self.timeline,
+            self.bar,
         )
         self.timeline.judged.connect(lambda case: self.view.show_cases([case]))
+        self.timeline.doubted.connect(lambda why: self._clear("Checking…", why))
         self.timeline.stopped.connect(self._monitor_stopped)
         self.bar.busy_changed.connect(self._job_ended)
         bench.ticked.connect(self._poll)
         for changed in (bench.source_changed, bench.model_changed, bench.dataset_changed):
             changed.connect(self._show_state)
         bench.state_changed.connect(self._outdate)
+        self.timeline.hide()
         self._idle()
 
     @property
@@ -101,6 +103,7 @@ class DiagnosePage(Page):
     def _start(self) -> None:
         if self.bench.stream:
             self._clear("Measuring…")
+            self.timeline.hide()
             self._capture = Capture(self.bench.stream, analysis_seconds(self.bench.card))
             self._poll()
             self._show_state()
@@ -126,6 +129,7 @@ class DiagnosePage(Page):
         if self.timeline.monitor:
             return self.timeline.stop()
         self.timeline.start()
+        self.timeline.show()
         self._clear("Monitoring…", "The state shows once three verdicts in a row agree.")
 
     def _monitor_stopped(self, why: str) -> None:
@@ -151,7 +155,6 @@ class DiagnosePage(Page):
         allow(self.monitor_button, "" if watching else no_source)
         allow(self.files_button, monitoring)
         self.monitor_button.setText("Stop monitoring (F6)" if watching else "Monitor (F6)")
-        self.timeline.setVisible(watching)
         self.cancel_button.setVisible(self._capture is not None)
         self.view.which.setVisible(bool(self.verdict and self.verdict.file))
         self.hint.setText(no_source or bench.model_error or self._about_model())

@@ -159,8 +159,8 @@ class TakePanel(QWidget):
             self._bench.workspace.edit([self.take.id], state="bin")
         if self.bar.job:
             self.bar.job.cancel()
-        self.banner.say("The take is in the bin, on the Dataset page. Record it again.")
         self._next()
+        self.record_button.click()
 
     def _next(self) -> None:
         self.take = None

@@ -1,5 +1,6 @@
 """Train: one button, then how good the model is."""
 
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QTabWidget
 
 from analysis.learning.training import train
@@ -47,6 +48,9 @@ class TrainPage(Page):
         bench.dataset_changed.connect(self._show_state)
         bench.model_changed.connect(self._show_model)
         self._show_model()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.bar.banner.say("")
 
     def _train(self) -> None:
         job = self.bench.lanes.long.start(train, self.bench.workspace, self.options.options())
