@@ -8,6 +8,8 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from typing import Any
 
 from acquisition.progress import Progress
 
@@ -25,7 +27,12 @@ class Slot(ctypes.Structure):
 _slots: list[Slot] = []
 
 
-def start_worker(slots: Sequence[Slot]) -> None:
+def worker_pool(slots: Any) -> ProcessPoolExecutor:
+    """One worker, which ends with the program that started it."""
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _start_worker, (slots,))
+
+
+def _start_worker(slots: Sequence[Slot]) -> None:
     _slots.extend(slots)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()

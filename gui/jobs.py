@@ -16,7 +16,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from acquisition.errors import BenchError, Cancelled
-from acquisition.worker import Slot, run_job, start_worker
+from acquisition.worker import Slot, run_job, worker_pool
 
 _SLOTS = 256
 
@@ -69,8 +69,7 @@ class Lane(QObject):
 
     def __init__(self) -> None:
         super().__init__()
-        self._context = multiprocessing.get_context("spawn")
-        self._slots: Any = self._context.RawArray(Slot, _SLOTS)
+        self._slots: Any = multiprocessing.RawArray(Slot, _SLOTS)
         self._numbers = itertools.cycle(range(_SLOTS))
         self._pool: ProcessPoolExecutor | None = None
         self._jobs: list[Job] = []
@@ -115,7 +114,7 @@ class Lane(QObject):
 
     def _started(self) -> ProcessPoolExecutor:
         if self._pool is None:
-            self._pool = ProcessPoolExecutor(1, self._context, start_worker, (self._slots,))
+            self._pool = worker_pool(self._slots)
         return self._pool
 
     def _poll(self) -> None:

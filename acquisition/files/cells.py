@@ -13,12 +13,12 @@ _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "c
 _FORMULA = ("=", "+", "-", "@", "'")
 
 
-def decoded(path: Path) -> str:
+def decoded(content: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS, threshold=1.0).best()
+    match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0).best()
     if match is None:
-        raise BenchError(f"{path.name} is not text, nor any other format that MotorBench reads.")
+        raise BenchError(f"{name} is not text, nor any other format that MotorBench reads.")
     return str(match)
 
 

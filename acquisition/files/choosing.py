@@ -79,7 +79,7 @@ def signal_from(
     ).max() != 1 or factors.min() != 1:
         samples *= factors
     rate_hz, gaps = _rate(sheet, time, length, options.rate_hz, title, notes)
-    if time is None and sheet.rows is not None:
+    if time is None and isinstance(sheet.rows, np.ndarray):
         _check_empty_rows(samples, sheet.rows[:length], title, notes)
     unit = "A" if options.scale != 1 else "/".join(dict.fromkeys(name for name, _ in units))
     names = tuple(column.name for column in chosen)

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from unicodedata import normalize
@@ -17,27 +17,41 @@ from acquisition.files.cells import decoded
 from acquisition.files.layout import (
     CLOCK,
     NEGATIVE,
+    PLAIN,
     SAMPLE_LINES,
     WITH_UNIT,
     Layout,
     cell_at,
     layout_of,
-    split_rows,
     stated_rate,
 )
 from acquisition.files.sheet import Column, Sheet, check_size
+from acquisition.signal import Indices
 
 MOST_COLUMNS = 256
 MOST_CELLS = 30_000_000
 """In one worksheet, counting the empty ones between."""
-_PLAIN = re.compile(r"[-+]?\d+(\.\d*)?([eE][-+]?\d+)?|")
+_SAMPLE = 1 << 16
+_LVM_SEGMENT = re.compile(
+    r"(?ms)^(Notes|Channels)\b.*?^(X_Value|\*\*\*End_of_Header(?![^\n]*\nX_Value))[^\n]*"
+)
 _UNIT = re.compile(
     r"[(\[].*[)\]]|([mkμun]|milli)?(a|v|s|amp\w*|volts?|sec\w*)|sequence|-|", re.IGNORECASE
 )
 
 
 def read_text(path: Path) -> list[Sheet]:
-    return [sheet_from_text(decoded(path), path.name)]
+    with path.open("rb") as file:
+        start = file.read(_SAMPLE)
+    start = (
+        start.rstrip(bytes(range(128, 256))) if len(start) == _SAMPLE else start
+    )  # No half letter.
+    head = _tidied(decoded(start, path.name))
+    layout = _layout(head, len(start) > _SAMPLE - 8, path.name)
+    # Where tidying changes nothing, as for most large files, polars reads straight from the disk.
+    if head.encode() == start and layout.separator != " " and not _is_lvm(head):
+        return [_sheet(path, layout, is_lvm=False)]
+    return [sheet_from_text(decoded(path.read_bytes(), path.name), path.name)]
 
 
 def read_workbook(path: Path) -> list[Sheet]:
@@ -58,10 +72,12 @@ def worksheets(path: Path) -> Iterator[tuple[str, str]]:
     from python_calamine import CalamineWorkbook
 
     _check_workbook(path)
-    with CalamineWorkbook.from_path(path, load_merged_cells=False) as workbook:
+    with CalamineWorkbook.from_path(path) as workbook:
         for name in workbook.sheet_names:
             text = io.StringIO()
-            rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            rows = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             csv.writer(text, delimiter="\t", lineterminator="\n").writerows(
                 [" ".join(cell.split()) if isinstance(cell, str) else cell for cell in row]
                 for row in rows
@@ -88,44 +104,45 @@ def _check_workbook(path: Path) -> None:
 
 
 def sheet_from_text(text: str, name: str) -> Sheet:
-    text = normalize("NFKC", text)  # Wide digits and special blanks become the plain ones.
-    end = len(text) if len(text) < 1 << 16 else text.rfind("\n", 0, 1 << 16)
-    if "\n" not in text[: max(end, 0)] or "\r\r" in text[:end]:
-        text = re.sub(r"\r+\n?", "\n", text)
-    is_lvm = text.startswith("LabVIEW Measurement")
-    lines = text[: 1 << 16].split("\n")[: SAMPLE_LINES + 1]
-    lines = [
-        line.rstrip("\r")
-        for line in (
-            lines[:-1]
-            if len(lines) > 1 and (len(lines) > SAMPLE_LINES or len(text) > 1 << 16)
-            else lines
-        )
-    ]
-    if is_lvm:
-        start = next((n for n, line in enumerate(lines) if line.startswith("X_Value")), 0)
-        layout = layout_of([""] * start + lines[start:], name)
-        layout = replace(layout, rows=split_rows(lines, layout.separator))
-    else:
-        layout = layout_of(lines, name)
+    text = _tidied(text)
+    layout = _layout(text[:_SAMPLE], len(text) > _SAMPLE, name)
+    *above, body = text.split("\n", layout.first_line)
+    if _is_lvm(text):  # Each later segment repeats its header. Blanked, rows keep their numbers.
+        body = _LVM_SEGMENT.sub(lambda header: "\n" * header[0].count("\n"), body)
+    if layout.separator == " ":
+        body = re.sub(r"(?m)^ | (?=\r?$)", "", re.sub("  +", " ", body))
+    return _sheet(("\n" * len(above) + body).encode(), layout, _is_lvm(text))
+
+
+def _tidied(text: str) -> str:
+    """With plain digits and blanks for wide and special ones, and a line feed ending each line."""
+    text = normalize("NFKC", text)
+    odd_endings = "\n" not in text[:_SAMPLE] or "\r\r" in text[:_SAMPLE]
+    return re.sub(r"\r+\n?", "\n", text) if odd_endings else text
+
+
+def _is_lvm(text: str) -> bool:
+    return text.startswith("LabVIEW Measurement")
+
+
+def _layout(head: str, is_cut: bool, name: str) -> Layout:
+    lines = [line.rstrip("\r") for line in head.split("\n", SAMPLE_LINES)]
+    if len(lines) > 1 and (is_cut or len(lines) > SAMPLE_LINES):
+        lines.pop()
+    headings = next((n for n, line in enumerate(lines) if line.startswith("X_Value")), 0)
+    layout = layout_of(lines, name, headings)
     if layout.width > MOST_COLUMNS:
         raise BenchError(
             f"{name} has {layout.width} columns, and at most {MOST_COLUMNS} are read. "
             "If its samples run along the rows, transpose it."
         )
-    body = text.split("\n", layout.first_line)[-1] if layout.first_line else text
-    if (
-        is_lvm
-    ):  # Each later segment repeats its header, which is blanked so that rows keep their numbers.
-        body = re.sub(
-            r"(?ms)^(Notes|Channels)\b.*?^(X_Value|\*\*\*End_of_Header(?![^\n]*\nX_Value))[^\n]*",
-            lambda m: "\n" * m[0].count("\n"),
-            body,
-        )
-    places = [place for place in range(layout.width) if layout.is_data(place)]
-    if not places:
+    if not layout.places:
         raise BenchError(f"{name} holds no columns of numbers.")
-    table = _table(body, layout, places)
+    return layout
+
+
+def _sheet(source: Path | bytes, layout: Layout, is_lvm: bool) -> Sheet:
+    table, places = _table(source, layout), layout.places
     names, units = _names_and_units(layout)
     columns = [
         _column(
@@ -148,11 +165,10 @@ def sheet_from_text(text: str, name: str) -> Sheet:
 
 def _names_and_units(layout: Layout) -> tuple[list[str], list[str]]:
     headings = layout.headings()
-    above = layout.rows[: layout.first_line]
-    if lvm_units := next((row for row in above if row[:1] == ["Y_Unit_Label"]), None):
+    if lvm_units := next((row for row in layout.above if row[:1] == ["Y_Unit_Label"]), None):
         return headings[-1] if headings else [], ["", *lvm_units[1:]]
     if len(headings) == 2:
-        cells = [cell for place, cell in enumerate(headings[1]) if layout.is_data(place)]
+        cells = [cell for place, cell in enumerate(headings[1]) if place in layout.places]
         if sum(bool(_UNIT.fullmatch(cell)) for cell in cells) > len(cells) / 2 and not {
             "a",
             "b",
@@ -161,27 +177,24 @@ def _names_and_units(layout: Layout) -> tuple[list[str], list[str]]:
     return headings[-1] if headings else [], []
 
 
-def _table(body: str, layout: Layout, places: list[int]) -> pl.DataFrame:
-    separator = layout.separator
-    if separator == " ":
-        body, separator = re.sub(r"(?m)^ +| +(?=\r?$)", "", re.sub("  +", " ", body)), " "
-    data, content = layout.data, body.encode()
-    plain = {
-        place for place in places if all(_PLAIN.fullmatch(cell_at(row, place)) for row in data)
-    }
+def _table(source: Path | bytes, layout: Layout) -> pl.DataFrame:
+    data, places = layout.data, layout.places
+    plain = {p for p in places if all(PLAIN.fullmatch(cell_at(row, p) or "0") for row in data)}
 
     def read(numbers: set[int]) -> pl.DataFrame:
-        schema = {str(p): pl.Float64 if p in numbers else pl.String for p in range(layout.width)}
-        # The first line sets the number of fields, so one of the right width is put in front.
-        first = (separator * (layout.width - 1) + "\n").encode() if layout.width > 1 else b"0\n"
         table = pl.read_csv(
-            first + content,
+            source,
             has_header=False,
-            separator=separator,
-            schema=schema,
+            separator=layout.separator,
+            skip_lines=layout.first_line,
+            schema={str(p): pl.Float64 if p in numbers else pl.String for p in range(layout.width)},
             truncate_ragged_lines=True,
+            missing_columns="insert",
+            extra_columns="ignore",
+            encoding="utf8-lossy",
+            glob=False,
         )
-        return table[1:].select(map(str, places))
+        return pl.DataFrame([table.to_series(place) for place in places])
 
     try:
         return read(plain)
@@ -229,11 +242,11 @@ def _clock_seconds(cells: pl.Series) -> pl.Series:
 
 
 def _without_empty_rows(columns: list[Column], table: pl.DataFrame, layout: Layout) -> Sheet:
-    rows = np.arange(len(table)) + layout.first_line + 1
+    rows: Sequence[int] | Indices = range(layout.first_line + 1, layout.first_line + 1 + len(table))
     if all(column.missing is not None for column in columns):
         blank = pl.all().cast(pl.String).str.strip_chars().fill_null("") == ""
         kept = ~table.select(pl.all_horizontal(blank)).to_series().to_numpy()
-        rows = rows[kept]
+        rows = np.flatnonzero(kept) + layout.first_line + 1
         columns = [
             replace(c, values=c.values[kept], missing=np.asarray(c.missing)[kept]) for c in columns
         ]

@@ -2,20 +2,26 @@
 
 import math
 import re
+import threading
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from acquisition.files.sheet import Column, Sheet, check_size, padded
+from acquisition.worker import worker_pool
 from acquisition.workspace.take_file import read_take
 
 _RATE = re.compile(r"fs|sr|rate|rate_?hz|f_?sampl\w*|sampl\w*_?(rate|freq\w*)", re.IGNORECASE)
 _STEP = re.compile(r"dt|ts|t_?interval|sampl\w*_?(time|period|interval)", re.IGNORECASE)
 _SHORTEST_ARRAY = 16
+_ONE_AT_A_TIME = threading.Lock()
 
 
 def read_tdms(path: Path) -> list[Sheet]:
@@ -96,6 +102,21 @@ def read_wav(path: Path) -> list[Sheet]:
 
 
 def read_matlab(path: Path) -> list[Sheet]:
+    """In a process of its own, because SciPy's reader can crash outright on a damaged file."""
+    with _ONE_AT_A_TIME:
+        try:
+            return _matlab_process().submit(_read_matlab, path).result()
+        except BrokenProcessPool:
+            _matlab_process.cache_clear()
+            raise ValueError("its arrays are inconsistent") from None
+
+
+@cache
+def _matlab_process() -> ProcessPoolExecutor:
+    return worker_pool(())
+
+
+def _read_matlab(path: Path) -> list[Sheet]:
     from pymatreader import read_mat
 
     _check_matlab(path)

@@ -2,13 +2,17 @@
 
 import csv
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
-from statistics import median_high
+from functools import cached_property
 from unicodedata import normalize
 
 from acquisition.errors import BenchError
 
 SAMPLE_LINES = 400
+_TYPICAL = 12
+_DIGIT = re.compile(r"\d")
+PLAIN = re.compile(r"[-+]?\d+(\.\d*)?([eE][-+]?\d+)?")
 NUMBER = re.compile(r"[-+−]?\s?(\d[\d.,' ]*|[.,]\d+)([eE][-+−]?\d+)?|[-+]?(?i:nan|inf(inity)?)")
 _NO_VALUE = re.compile(r"#.+[!?]|#?n/?a|null|none|-+", re.IGNORECASE)
 NEGATIVE = r"^\((\d[\d.,]*)\)$|^(\d[\d.,]*)-$"
@@ -32,18 +36,20 @@ class Layout:
     decimal: str
     first_line: int
     """The place of the first line of data."""
-    rows: list[list[str]]
-    """The first lines, as cells."""
+    above: list[list[str]]
+    """The lines before it, as cells."""
+    data: list[list[str]]
+    """Some rows of data, from both ends of the sample."""
     width: int
 
-    @property
-    def data(self) -> list[list[str]]:
-        return [row for row in self.rows[self.first_line :] if any(row)]
+    @cached_property
+    def places(self) -> list[int]:
+        """The columns that hold numbers."""
+        return _places(self.data, self.width)
 
     def headings(self) -> list[list[str]]:
         """The rows above the data with a cell for each column of numbers: names, then units."""
-        used = [place for place in range(self.width) if self.is_data(place)]
-        above = [row for row in self.rows[: self.first_line] if any(row)][-2:]
+        used, above = self.places, [row for row in self.above if any(row)][-2:]
         full = [
             row
             for row in above
@@ -52,9 +58,11 @@ class Layout:
         ]
         return full if above and above[-1] in full else []
 
-    def is_data(self, place: int) -> bool:
-        cells = [cell_at(row, place) for row in self.data]
-        return sum(map(is_value, cells)) > len(cells) / 2
+
+def _places(rows: list[list[str]], width: int) -> list[int]:
+    return [
+        p for p in range(width) if sum(is_value(cell_at(row, p)) for row in rows) > len(rows) / 2
+    ]
 
 
 def cell_at(row: list[str], place: int) -> str:
@@ -62,6 +70,8 @@ def cell_at(row: list[str], place: int) -> str:
 
 
 def is_value(cell: str) -> bool:
+    if PLAIN.fullmatch(cell):
+        return True
     cell = re.sub(NEGATIVE, r"\1\2", cell.lstrip("'"))
     unit = WITH_UNIT.fullmatch(cell)
     return bool(
@@ -69,41 +79,53 @@ def is_value(cell: str) -> bool:
     )
 
 
-def split_rows(lines: list[str], separator: str) -> list[list[str]]:
-    if separator == " ":
-        # Headings may hold single blanks, and "Ia (A)" is one heading.
-        return [re.split(r"\s+(?![(\[])", line.strip()) for line in lines]
-    return [
-        [
-            cell.strip()
-            for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-        ]
-        for line in lines
-    ]
+def _cells(line: str, separator: str) -> list[str]:
+    if separator == " ":  # "Ia (A)" is one heading.
+        return re.split(r"\s+(?![(\[])", line.strip())
+    row = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    return [cell.strip() for cell in row]
 
 
-def layout_of(lines: list[str], name: str) -> Layout:
-    tail = [line for line in lines if re.search(r"\d", line)]
-    tail = tail[len(tail) // 2 :] if len(tail) > 80 else tail[-max(2, len(tail) // 8) :]
+def layout_of(lines: list[str], name: str, not_before: int = 0) -> Layout:
+    """`not_before` is the place of the headings' line, where the format tells it."""
+    tail = [line for line in lines[not_before:] if _DIGIT.search(line)]
+    tail = tail[-max(2, len(tail) // 4) :]
     separator = _separator(tail, name)
-    rows = split_rows(lines, separator)
-    typical = split_rows(tail, separator)
-    count = median_high([sum(map(is_value, row)) for row in typical] or [0])
-    if not count:
+    typical = [_cells(line, separator) for line in tail[-_TYPICAL:]]
+    width = max(map(len, typical), default=0)
+    if not (places := _places(typical, width)):
         raise BenchError(f"{name} holds no columns of numbers.")
-    width = max(map(len, typical))
-    places = [
-        p
-        for p in range(width)
-        if sum(is_value(cell_at(row, p)) for row in typical) > len(typical) / 2
-    ]
     numbers = [cell for row in typical for cell in row if NUMBER.fullmatch(cell)]
     commas = sum(cell.rfind(",") > cell.rfind(".") for cell in numbers)
     decimal = "," if commas > sum(cell.rfind(".") > cell.rfind(",") for cell in numbers) else "."
-    return Layout(separator, decimal, _first_data_line(rows, places), rows, width)
+    first = not_before + _first_data_line(
+        (_cells(line, separator) for line in lines[not_before:]), places
+    )
+    above, data = (
+        [_cells(line, separator) for line in part]
+        for part in (lines[:first], lines[first : first + _TYPICAL])
+    )
+    data = [row for row in data if any(row)]
+    if len(data) > 1 and _are_channel_numbers(data[0], data[1], places):
+        first, above = first + 1, [*above, data.pop(0)]
+    return Layout(
+        separator,
+        decimal,
+        first,
+        above,
+        data + typical * (len(lines) > first + 2 * _TYPICAL),
+        width,
+    )
 
 
-def _first_data_line(rows: list[list[str]], places: list[int]) -> int:
+def _are_channel_numbers(row: list[str], below: list[str], places: list[int]) -> bool:
+    """Headings such as 1, 2, 3, above data that is not whole."""
+    cells = [cell_at(row, place) for place in places]
+    counted = len(cells) > 1 and cells in ([str(n + k) for n in range(len(cells))] for k in (0, 1))
+    return counted and not any(cell_at(below, place).lstrip("-").isdigit() for place in places[1:])
+
+
+def _first_data_line(rows: Iterable[list[str]], places: list[int]) -> int:
     """After the last line of words that comes before the data has really begun."""
     first, run = 0, 0
     for place, row in enumerate(rows):
@@ -120,21 +142,14 @@ def _first_data_line(rows: list[list[str]], places: list[int]) -> int:
             first, run = place + 1, 0
         elif values and (run := run + 1) >= 3:
             break
-    # Channel numbers as headings: 1, 2, 3 above data that is not whole.
-    if first < len(rows) - 1:
-        cells, below = ([cell_at(rows[at], own) for own in places] for at in (first, first + 1))
-        counted = len(cells) > 1 and cells in (
-            [str(n + k) for n in range(len(cells))] for k in (0, 1)
-        )
-        first += counted and not any(cell.lstrip("-").isdigit() for cell in below[1:])
     return first
 
 
 def _separator(lines: list[str], name: str) -> str:
-    bare = [re.sub(r'"[^"]*"', "0", line).strip(" ") for line in lines]
+    bare = [line.strip(" ") for line in re.sub(r'"[^"\n]*"', "0", "\n".join(lines)).split("\n")]
 
     def in_most(pattern: str) -> bool:
-        return sum(bool(re.search(pattern, line)) for line in bare) > len(bare) / 2
+        return sum(map(bool, map(re.compile(pattern).search, bare))) > len(bare) / 2
 
     for separator in ("\t", ";", "|"):
         if in_most(re.escape(separator)):
@@ -174,7 +189,7 @@ def quantity(text: str) -> float | None:
 
 def stated_rate(layout: Layout) -> float | None:
     """A rate or step that the lines above the data name, with its value beside or below it."""
-    above = layout.rows[: layout.first_line]
+    above = layout.above
     for line, row in enumerate(above):
         for place, cell in enumerate(row):
             if not (key := _STATED.search(cell)):

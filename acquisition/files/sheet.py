@@ -35,7 +35,7 @@ class Sheet:
     name: str = ""
     rate_hz: float | None = None
     """As the file states it, apart from any time column."""
-    rows: NDArray[np.intp] | None = None
+    rows: Sequence[int] | NDArray[np.intp] | None = None
     """Each sample's row as a person counts it, where that is not its place from 1."""
     notes: list[str] = field(default_factory=list)
     own: Signal | None = None

@@ -66,7 +66,7 @@ def manifest_rows(path: Path) -> list[tuple[int, dict[str, str]]]:
             # A workbook holds whole numbers as 1.0.
             texts = [re.sub(r"(?<=\d)\.0(?=[\t\n])", "", text) for _, text in worksheets(path)]
         else:
-            texts = [decoded(path)]
+            texts = [decoded(path.read_bytes(), path.name)]
         for text, separator in product(texts, ",;\t|"):
             rows = list(
                 csv.reader(

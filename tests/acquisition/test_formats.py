@@ -168,3 +168,13 @@ def test_real_files_that_hold_several_signals(cli, data, tmp_path):
     ours = [read_signal(Path(one["path"]), ReadOptions()).rms() for one in added]
     theirs = [signal.rms() for _, signal in measured(data, "stator-short")]
     np.testing.assert_allclose(np.sort(ours, axis=0), np.sort(theirs, axis=0))
+
+
+def test_a_matlab_file_that_crashes_scipy_gives_a_message(tmp_path):
+    savemat(path := tmp_path / "a.mat", {"x": SAMPLES[0], "y": SAMPLES[1], "fs": 1000})
+    good = path.read_bytes()
+    path.write_bytes(good[:176] + b"\x00" + good[177:])  # The type of the first array's numbers.
+    with pytest.raises(BenchError, match="damaged"):
+        read_signal(path, ReadOptions())
+    path.write_bytes(good)
+    assert read_signal(path, ReadOptions()).length == 600

@@ -1,5 +1,6 @@
 """Importing CSV files beside pandas and npTDMS, each in a new process."""
 
+import os
 import shutil
 import sys
 
@@ -33,8 +34,16 @@ def run():
             write(folder / batch / "healthy" / "long.csv", motor(seconds=length_s))
         rows = []
         for batch in sorted(folder.iterdir()):
-            ours = command("import", folder / "ours", batch, "--rate", 1000)
-            peer = timed_process([sys.executable, "-c", PEER, batch, folder / "peer"])
+            rounds = []
+            for _ in range(3):
+                for made in ("ours", "peer"):
+                    shutil.rmtree(folder / made, ignore_errors=True)
+                os.sync()
+                ours = command("import", folder / "ours", batch, "--rate", 1000)
+                rounds.append(
+                    (ours, timed_process([sys.executable, "-c", PEER, batch, folder / "peer"]))
+                )
+            ours, peer = (sorted(own)[1] for own in zip(*rounds, strict=True))
             rows.append(
                 [
                     batch.name,
@@ -44,10 +53,8 @@ def run():
                     f"{ours[1]:.0f}",
                 ]
             )
-            for made in ("ours", "peer"):
-                shutil.rmtree(folder / made)
     show(
-        "Import",
+        "Import, median of three",
         ["Input", "Ours (s)", "pandas and npTDMS (s)", "Times faster", "Our peak (MB)"],
         rows,
     )
