@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from acquisition.errors import BenchError
-from acquisition.progress import SILENT, Progress
+from acquisition.jobs.progress import SILENT, Progress
 
 if TYPE_CHECKING:
     from acquisition.files.choosing import ReadOptions
@@ -109,8 +109,8 @@ def record(
     as_json: Json = False,
 ) -> None:
     """Record one labelled take."""
+    from acquisition.live.stream import record_take
     from acquisition.sources.spec import source_named
-    from acquisition.stream import record_take
     from acquisition.workspace.records import Tags
 
     tags = Tags(label=label, motor=motor, load=load, batch=batch, operator=operator)
@@ -164,7 +164,7 @@ def import_(
 @app.command("list")
 def list_(folder: Folder, as_json: Json = False) -> None:
     """List the dataset's recordings."""
-    from analysis.tables import recordings_table
+    from analysis.display.tables import recordings_table
 
     workspace = _open(folder)
     found = workspace.recordings()
@@ -237,9 +237,9 @@ def evaluate(
     as_json: Json = False,
 ) -> None:
     """Score a method on recordings that it has not seen."""
+    from analysis.display.tables import evaluation_tables
     from analysis.learning import training
     from analysis.methods.recipe import Options
-    from analysis.tables import evaluation_tables
 
     with _progress() as progress:
         options = Options(
@@ -349,6 +349,14 @@ def export(
     _print(as_json, {"path": str(path)}, [f"Wrote {path}."])
 
 
+@app.command()
+def shortcut() -> None:
+    """Put MotorBench on the desktop."""
+    from gui.shortcut import make_shortcuts
+
+    typer.echo("\n".join(f"Made {path}." for path in make_shortcuts()))
+
+
 def _open_window(folder: Path | None, *, demo: bool) -> None:
     from gui.display import require_display
 
@@ -411,6 +419,11 @@ def run() -> None:
     except BenchError as error:
         typer.echo(str(error), err=True)
         sys.exit(2)
+    except Exception as error:
+        from acquisition.log import log_unexpected
+
+        typer.echo(log_unexpected(error), err=True)
+        sys.exit(1)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 from itertools import product
 
 from acquisition.errors import BenchError
-from acquisition.progress import SILENT, Progress
+from acquisition.jobs.progress import SILENT, Progress
 from acquisition.sources.simulator import FAULTS, SimulatedMotor, Simulation, fault_label
 from acquisition.workspace.folder import Workspace
 from acquisition.workspace.records import Tags

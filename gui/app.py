@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from platformdirs import user_data_path, user_documents_path
-from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QMessageBox, QWidget
 
 from acquisition.errors import BenchError
+from acquisition.log import log_unexpected
 from acquisition.workspace.folder import MARKER, Workspace
 from analysis.demo import TAKE_S, mark_as_demo
 from gui import theme
@@ -112,7 +113,7 @@ def run_window(folder: Path | None = None, *, demo: bool = False) -> int:
     app = QApplication(["motorbench"])
     theme.follow_system(app)
     app.setWindowIcon(theme.icon("live"))
-    sys.excepthook = _show_error
+    sys.excepthook = show_error
     lanes = Lanes()
     try:
         desk = Desk(lanes)
@@ -124,7 +125,12 @@ def run_window(folder: Path | None = None, *, demo: bool = False) -> int:
         sys.excepthook = sys.__excepthook__
 
 
-def _show_error(kind: Any, error: BaseException, trace: Any) -> None:
-    if not isinstance(error, BenchError):
-        sys.__excepthook__(kind, error, trace)
-    tell(QApplication.activeWindow(), str(error))
+def show_error(kind: Any, error: BaseException, trace: Any) -> None:
+    """Whatever a button's action or a job raises ends here."""
+    text = str(error) if isinstance(error, BenchError) else log_unexpected(error)
+    # A fault in a timer comes again and again; one dialog is enough.
+    if not any(
+        isinstance(w, QMessageBox) and w.isVisible() for w in QApplication.topLevelWidgets()
+    ):
+        windows = [w for w in QApplication.topLevelWidgets() if w.isVisible() and not w.parent()]
+        tell(QApplication.activeWindow() or next(iter(windows), None), text)

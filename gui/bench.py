@@ -9,12 +9,13 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from acquisition import signal as currents
 from acquisition.campaign import load_share
 from acquisition.errors import BenchError
+from acquisition.live.stream import Stream
 from acquisition.quality.check import Check
 from acquisition.sources.base import Source
 from acquisition.sources.ni.driver import DriverError
 from acquisition.sources.simulator import FAULTS, SimulatedMotor, Simulation, fault_label
-from acquisition.stream import Stream
 from acquisition.workspace.folder import Workspace
+from acquisition.workspace.motors import motor_named, motors_in
 from analysis.learning.models import Card, active_card
 from analysis.verdicts.diagnosis import Occasion
 from gui.jobs import Lanes
@@ -59,7 +60,7 @@ class Bench(QObject):
         self.motor_names: list[str] = []
         motor = preferences.motors.get(str(workspace.folder), FIRST_MOTOR)
         self.occasion = Occasion(motor, preferences.motor_load, preferences.operator)
-        self.motor = workspace.motor(motor)
+        self.motor = motor_named(workspace, motor)
         lanes.long.settled.connect(self._reload)
         self.reload_dataset()
         self.reload_model()
@@ -81,7 +82,7 @@ class Bench(QObject):
 
     def latest(self, seconds: float) -> currents.Signal | None:
         """The newest signal, or None while there is too little to show."""
-        signal = self.stream.ring.latest(seconds) if self.stream and self.stream.ring else None
+        signal = self.stream.view.latest(seconds) if self.stream and self.stream.view else None
         return signal if signal and signal.seconds >= 0.15 else None
 
     @property
@@ -113,7 +114,7 @@ class Bench(QObject):
         if (new.motor, new.load) != (old.motor, old.load):
             new = replace(new, rpm=None)
             self.forget_signal()
-        self.occasion, self.motor = new, self.workspace.motor(new.motor)
+        self.occasion, self.motor = new, motor_named(self.workspace, new.motor)
         self.preferences.motor_load, self.preferences.operator = new.load, new.operator
         self.preferences.motors[str(self.workspace.folder)] = new.motor
         if new != old:
@@ -124,14 +125,13 @@ class Bench(QObject):
         return replace(self.occasion, run=self.stream.run if self.stream else "")
 
     def forget_signal(self) -> None:
-        """Keep the signal so far out of any verdict to come."""
-        if self.stream and self.stream.ring:
-            self.stream.ring.forget()
+        if self.stream:
+            self.stream.forget()
         self.state_changed.emit()
 
     def reload_dataset(self) -> None:
         self.label_counts = self.workspace.label_counts()
-        self.motor_names = [motor.name for motor in self.workspace.motors()]
+        self.motor_names = [motor.name for motor in motors_in(self.workspace)]
         self.model_is_stale = self.card is not None and self.card.is_stale(self.workspace)
         self.dataset_changed.emit()
 
@@ -151,7 +151,8 @@ class Bench(QObject):
         if self.stream:
             self.stream.stop()
         self.closing.emit()
-        for lane in (self.lanes.views, self.lanes.long):  # A verdict under way is still kept.
+        self.lanes.verdicts.abandon_all()  # A verdict under way is still kept.
+        for lane in (self.lanes.views, self.lanes.long):
             lane.cancel_all()
 
     def _reload(self) -> None:

@@ -16,7 +16,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from acquisition.errors import BenchError, Cancelled
-from acquisition.worker import Slot, run_job, worker_pool
+from acquisition.jobs.worker import Slot, run_job, worker_pool
 
 _SLOTS = 256
 
@@ -97,6 +97,11 @@ class Lane(QObject):
     def cancel_all(self) -> None:
         for job in self._jobs:
             job.cancel()
+
+    def abandon_all(self) -> None:
+        """Let the jobs run to their end, with nobody left to tell."""
+        for job in self._jobs:
+            job.running = False
 
     def finish(self) -> None:
         wait([job.future for job in self._jobs], timeout=3)

@@ -6,10 +6,9 @@ from typing import Literal
 from platformdirs import user_config_path
 from pydantic import BaseModel, Field, ValidationError
 
-from acquisition.errors import disk_errors
+from acquisition.disk import disk_errors, write_whole
 from acquisition.sources.ni.settings import NiSettings
 from acquisition.sources.simulator import Simulation
-from acquisition.workspace.folder import write_whole
 from acquisition.workspace.records import new_id
 
 SourceKind = Literal["ni", "simulator", "replay"]

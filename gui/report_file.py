@@ -6,8 +6,9 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from acquisition.disk import write_whole
 from acquisition.errors import BenchError
-from acquisition.workspace.folder import Workspace, write_whole
+from acquisition.workspace.folder import Workspace
 from analysis.learning.models import Card
 from analysis.verdicts.history import Case
 from gui.display import require_libraries

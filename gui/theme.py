@@ -49,16 +49,10 @@ def apply(app: QApplication, dark: bool) -> None:
 
 
 def icon(name: str) -> QIcon:
-    """A line icon in a blue that reads on light and on dark."""
-    svg = (
-        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><path fill="none" '
-        f'stroke="{SERIES_COLOURS[0]}" stroke-width="1.9" stroke-linecap="round" '
-        f'stroke-linejoin="round" d="{resources.catalogue("icons")[name]}"/></svg>'
-    )
     pixmap = QPixmap(96, 96)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
-        QSvgRenderer(QByteArray(svg.encode())).render(painter)
+        QSvgRenderer(QByteArray(resources.icon_svg(name).encode())).render(painter)
     made = QIcon(pixmap)
     made.addPixmap(pixmap, QIcon.Mode.Selected)
     return made

@@ -10,7 +10,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
 
 from acquisition.errors import BenchError
-from acquisition.worker import preload
+from acquisition.jobs.worker import preload
 from analysis.demo import fill_demo, is_demo
 from analysis.verdicts.diagnosis import warm_up
 from gui.bench import Bench
@@ -26,6 +26,7 @@ from gui.parts.basics import column, panel, row, scrolling, shortcut
 from gui.parts.dialogs import show_file, tell
 from gui.parts.file_dialog import dropped_paths
 from gui.parts.job_bar import JobBar
+from gui.shell.help import HelpMenu
 from gui.shell.side_bar import SideBar
 from gui.shell.strip import AlarmBar, SimulatorBar, StatusStrip
 
@@ -54,7 +55,8 @@ class Window(QMainWindow):
         shortcut(self, "F5", lambda: self.go_to("Diagnose").diagnose_button.click())
         self.menu = menu or QMenu("&Workspace")
         self.menu.addAction("Show its folder", lambda: show_file(bench.workspace.folder))
-        self.side = SideBar(bench, PAGES, [self.menu])
+        self.help = HelpMenu(self)
+        self.side = SideBar(bench, PAGES, [self.menu, self.help])
         self.steps = self.side.steps
         self.strip, self.simulator = StatusStrip(bench), SimulatorBar(bench)
         self.alarm, self.bar = AlarmBar(bench), JobBar()
@@ -124,7 +126,9 @@ class Window(QMainWindow):
             self.bar.watch(job, "Preparing the demo", lambda _: None)
         bench.model_changed.connect(self._warm_up)
         self._warm_up()
-        bench.lanes.views.start(preload, "analysis.views", "analysis.verdicts.trends", "nptdms")
+        bench.lanes.views.start(
+            preload, "analysis.display.views", "analysis.verdicts.trends", "nptdms"
+        )
         self._build_a_page()
 
     def _build_a_page(self, name: str = "") -> None:

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from acquisition.files.sheet import Column, Sheet, check_size, padded
-from acquisition.worker import worker_pool
+from acquisition.jobs.worker import worker_pool
 from acquisition.workspace.take_file import read_take
 
 _RATE = re.compile(r"fs|sr|rate|rate_?hz|f_?sampl\w*|sampl\w*_?(rate|freq\w*)", re.IGNORECASE)

@@ -2,14 +2,22 @@
 
 from dataclasses import replace
 
+from acquisition.errors import BenchError
 from acquisition.signal import Signal
 from acquisition.sources.base import BLOCK_S, Block, Pacer, Source
+
+FASTEST_HZ = 100_000
 
 
 class ReplaySource(Source):
     """Plays in a loop. Each return to the start is a gap, and a take starts at the start."""
 
     def __init__(self, signal: Signal, name: str, speed: float = 1.0) -> None:
+        if signal.rate_hz > FASTEST_HZ or signal.first_non_number():
+            raise BenchError(
+                f"{name} cannot be replayed: it takes finite samples at up to {FASTEST_HZ:g} S/s. "
+                "Diagnose or import the file instead."
+            )
         origin = signal.origin if "simulated" in signal.origin else "replay"
         self._signal = replace(
             signal, origin=origin, device=f"Replay of {name}", channels=signal.phases

@@ -6,10 +6,11 @@ from typing import Literal
 
 import numpy as np
 
-from acquisition.errors import BenchError, disk_errors
+from acquisition.disk import disk_errors
+from acquisition.errors import BenchError
 from acquisition.files.cells import write_csv
-from acquisition.parallel import on_all_cores
-from acquisition.progress import SILENT, Progress
+from acquisition.jobs.parallel import on_all_cores
+from acquisition.jobs.progress import SILENT, Progress
 from acquisition.signal import Signal
 from acquisition.transfer.manifest import TAGS
 from acquisition.workspace.folder import Workspace

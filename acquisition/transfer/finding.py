@@ -9,7 +9,8 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from acquisition.errors import BenchError, disk_errors
+from acquisition.disk import disk_errors
+from acquisition.errors import BenchError
 from acquisition.files.choosing import ReadOptions, split_channels
 from acquisition.files.layout import quantity
 from acquisition.files.reading import (

@@ -10,10 +10,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from acquisition.errors import BenchError, disk_errors
+from acquisition.disk import disk_errors
+from acquisition.errors import BenchError
 from acquisition.files.choosing import ReadOptions
-from acquisition.parallel import on_all_cores
-from acquisition.progress import SILENT, Progress
+from acquisition.jobs.parallel import on_all_cores
+from acquisition.jobs.progress import SILENT, Progress
 from acquisition.signal import Origin, Signal
 from acquisition.transfer.finding import Found, Read, found_in, label_in, read_found
 from acquisition.transfer.manifest import TAGS

@@ -16,7 +16,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from filelock import FileLock
 
-from acquisition.errors import BenchError, disk_errors
+from acquisition.disk import disk_errors
+from acquisition.errors import BenchError
 from acquisition.workspace.records import Diagnosis, Motor, Recording, Setting, new_id, now
 
 SCHEMA_VERSION = 1

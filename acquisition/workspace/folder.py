@@ -1,7 +1,6 @@
 """A workspace: one folder that holds recordings, catalogue and models, and can be copied."""
 
 import json
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -10,30 +9,17 @@ from typing import Any
 
 from filelock import FileLock
 
-from acquisition.errors import BenchError, disk_errors
+from acquisition.disk import disk_errors, write_whole
+from acquisition.errors import BenchError
 from acquisition.quality.steady import SHORTEST_S
 from acquisition.signal import Signal
 from acquisition.workspace.catalogue import Catalogue, Change, put
-from acquisition.workspace.records import Motor, Recording, Setting, State, Tags, new_id
+from acquisition.workspace.records import Recording, Setting, State, Tags, new_id
 from acquisition.workspace.take_file import describe, read_take, tags_in, write_take
 
 FORMAT_VERSION = 1
 _STAGE = "incoming-"
 MARKER = "workspace.json"
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Replace a file so that it is always either the old one or the new one."""
-    draft = path.with_name(f"{path.name}.{new_id()}.part")
-    with disk_errors(f"write {path}"):
-        try:
-            with draft.open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
 
 
 class Workspace:
@@ -120,29 +106,6 @@ class Workspace:
             Change("Recording", row.id, {key: getattr(row, key) for key in values}) for row in rows
         ]
 
-    def motors(self) -> list[Motor]:
-        """Those with a nameplate, and those that recordings or verdicts only name."""
-        sql = "SELECT motor FROM Recording UNION SELECT motor FROM Diagnosis"
-        named = {name: Motor(name=name) for (name,) in self.catalogue.query(sql) if name}
-        described = {motor.name: motor for motor in self.catalogue.select(Motor)}
-        return sorted((named | described).values(), key=lambda motor: motor.name.casefold())
-
-    def motor(self, name: str) -> Motor:
-        return next(iter(self.catalogue.select(Motor, "name = ?", [name])), Motor(name=name))
-
-    def save_motor(self, motor: Motor, old_name: str = "") -> Motor:
-        """Add a motor, or change the one called `old_name`, whose takes and verdicts follow."""
-        _check_motor(motor)
-        if motor.name != old_name and motor.name in [other.name for other in self.motors()]:
-            raise BenchError(f"There is a motor called '{motor.name}' already. Give another name.")
-        motor = replace(motor, id=motor.id or new_id())
-        changes = [put(motor)]
-        for table in ("Recording", "Diagnosis") if old_name and old_name != motor.name else ():
-            own = self.catalogue.query(f"SELECT id FROM {table} WHERE motor = ?", [old_name])
-            changes += [Change(table, one, {"motor": motor.name}) for (one,) in own]
-        self.catalogue.commit(changes)
-        return motor
-
     def setting(self, key: str) -> str:
         found = self.catalogue.select(Setting, "id = ?", [key])
         return found[0].value if found else ""
@@ -226,7 +189,8 @@ class Workspace:
         for one in sorted(on_disk - known):
             try:
                 with self.claim(one):
-                    if not self.catalogue.select(Recording, "id = ?", [one]):
+                    begun = self.path_of(one).stat().st_size  # Or killed before its first write.
+                    if begun and not self.catalogue.select(Recording, "id = ?", [one]):
                         take = self.adopt(one)
                         how = "an interrupted" if take.interrupted else "a"
                         self.notices.append(
@@ -245,15 +209,3 @@ def _check_edit(edited: Recording) -> None:
     inside = edited.trim_start_s >= 0 and (edited.trim_end_s or 0) <= whole_s + 1e-9
     if not inside or edited.seconds < min(whole_s, SHORTEST_S) - 1e-9:
         raise BenchError(f"A trim must lie within the take and keep at least {SHORTEST_S:g} s.")
-
-
-def _check_motor(motor: Motor) -> None:
-    if not motor.name:
-        raise BenchError("The motor has no name. Give it one.")
-    if motor.rated_rpm and not motor.rated_hz:
-        raise BenchError("A rated speed needs its frequency. Choose 50 or 60 Hz.")
-    if motor.rated_rpm and not 0 < motor.rated_slip < 0.2:
-        raise BenchError(
-            f"{motor.rated_rpm:g} rpm does not fit an induction motor with this frequency and "
-            "these poles. Copy the full-load speed from the nameplate, such as 1745."
-        )

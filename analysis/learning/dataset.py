@@ -11,10 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
-from acquisition.errors import BenchError, disk_errors
+from acquisition.disk import disk_errors
+from acquisition.errors import BenchError
 from acquisition.files.cells import write_csv
-from acquisition.parallel import on_all_cores
-from acquisition.progress import SILENT, Progress
+from acquisition.jobs.parallel import on_all_cores
+from acquisition.jobs.progress import SILENT, Progress
 from acquisition.signal import Floats, Signal
 from acquisition.workspace.folder import Workspace
 from acquisition.workspace.records import Recording

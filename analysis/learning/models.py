@@ -10,10 +10,11 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field, ValidationError
 
-from acquisition.errors import BenchError, disk_errors
-from acquisition.progress import SILENT, Progress
+from acquisition.disk import disk_errors, write_whole
+from acquisition.errors import BenchError
+from acquisition.jobs.progress import SILENT, Progress
 from acquisition.quality.check import check_signal
-from acquisition.workspace.folder import Workspace, write_whole
+from acquisition.workspace.folder import Workspace
 from acquisition.workspace.records import Recording, new_id, now
 from analysis.learning.dataset import FEATURES_VERSION, examples_of
 from analysis.learning.safe_loading import load_classifier

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from acquisition.progress import SILENT, Progress
+from acquisition.jobs.progress import SILENT, Progress
 from acquisition.workspace.folder import Workspace
 from analysis.learning import models
 from analysis.learning.audit import advice, suspects

@@ -7,7 +7,7 @@ from typing import Protocol, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from acquisition.progress import Progress
+from acquisition.jobs.progress import Progress
 from acquisition.signal import Floats, Indices
 from acquisition.workspace.records import Recording
 

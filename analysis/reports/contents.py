@@ -8,12 +8,12 @@ from typing import Any
 from acquisition.errors import BenchError
 from acquisition.workspace.folder import Workspace
 from acquisition.workspace.records import Motor
+from analysis.display.tables import Table, evaluation_tables, when
 from analysis.learning.models import Card, folder_of, read_card
 from analysis.methods.recipe import METHODS
 from analysis.physics.findings import Limits
 from analysis.reports.svg import picture
 from analysis.reports.templates import render
-from analysis.tables import Table, evaluation_tables, when
 from analysis.verdicts.history import Case
 from analysis.verdicts.trends import INDICATORS, reading, shown
 

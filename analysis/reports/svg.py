@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 import resources
+from analysis.display.figures import Chart
+from analysis.display.views import round_above
 from analysis.reports.templates import render
-from analysis.studies.figures import Chart
-from analysis.views import round_above
 
 WIDTH, HEIGHT = 640, 200
 _LEFT, _RIGHT, _TOP, _BOTTOM = 58, 12, 24, 40

@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 from pydantic import BaseModel
 
-from acquisition.progress import SILENT, Progress
+from acquisition.jobs.progress import SILENT, Progress
 from acquisition.workspace.folder import Workspace
 from analysis.learning.dataset import Noise, examples_of, trainable
 from analysis.learning.folds import Grouping, split

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from acquisition.parallel import on_all_cores
-from acquisition.progress import SILENT, Progress
+from acquisition.jobs.parallel import on_all_cores
+from acquisition.jobs.progress import SILENT, Progress
 from acquisition.signal import Floats, Indices
 from acquisition.workspace.folder import Workspace
+from analysis.display.figures import Chart, HeatMap, Series
+from analysis.display.tables import Table
 from analysis.learning.dataset import examples_of, trainable
 from analysis.learning.folds import Fold, split
 from analysis.methods.base import Examples
 from analysis.methods.lookup import feature_names
 from analysis.methods.recipe import Options, recipe_for
-from analysis.studies.figures import Chart, HeatMap, Series
-from analysis.tables import Table
 
 View = Table | Chart | HeatMap
 COUNTS = (1, 2, 3, 4, 6, 8, 10, 13, 16, 20, 25, 30, 40, 50, 60, 80, 120, 160, 240)

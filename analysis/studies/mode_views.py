@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from acquisition.progress import SILENT, Progress
+from acquisition.jobs.progress import SILENT, Progress
 from acquisition.resampling import resample
 from acquisition.signal import DEFAULT_RATE_HZ
 from acquisition.workspace.folder import Workspace
 from acquisition.workspace.records import Recording
-from analysis.spectrum import decibels
-from analysis.studies.figures import Chart, HeatMap, Series
-from analysis.views import thinned
+from analysis.display.figures import Chart, HeatMap, Series
+from analysis.display.spectrum import decibels
+from analysis.display.views import thinned
 
 LONGEST_S = 100.0
 BINS = (400, 200)

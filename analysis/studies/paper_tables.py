@@ -1,7 +1,7 @@
 """A comparison laid out as the papers' tables."""
 
+from analysis.display.tables import Table, percent
 from analysis.studies.comparison import Comparison, Result
-from analysis.tables import Table, percent
 
 
 def _level(result: Result) -> str:

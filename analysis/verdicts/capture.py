@@ -3,11 +3,11 @@
 import time
 
 from acquisition.errors import BenchError
-from acquisition.progress import SILENT, Progress
-from acquisition.quality.watcher import CHECKED_S
+from acquisition.jobs.progress import SILENT, Progress
+from acquisition.live.stream import BUFFER_S, Stream
+from acquisition.live.watcher import CHECKED_S
 from acquisition.signal import Signal
 from acquisition.sources.base import BLOCK_S, Source
-from acquisition.stream import BUFFER_S, Stream
 from analysis.learning.models import Card
 
 DEFAULT_S = 30.0

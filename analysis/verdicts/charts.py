@@ -5,13 +5,13 @@ import numpy as np
 from acquisition.quality.check import Steady
 from acquisition.signal import Signal
 from acquisition.workspace.records import Motor
+from analysis.display.figures import Chart, Mark, Series
+from analysis.display.scope import Scope
+from analysis.display.views import thinned
 from analysis.physics.indicators import Indicators
 from analysis.physics.lines import level_db
 from analysis.physics.readings import indicators_of
-from analysis.scope import Scope
-from analysis.studies.figures import Chart, Mark, Series
 from analysis.verdicts.verdict import Verdict
-from analysis.views import thinned
 
 
 def fault_marks(found: Indicators) -> list[Mark]:

@@ -4,17 +4,19 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, cast
 
 from acquisition.fault_modes import kind_of
-from acquisition.progress import SILENT, Progress
+from acquisition.jobs.progress import SILENT, Progress
 from acquisition.quality.check import Check, Steady, check_signal
 from acquisition.quality.steady import SHORTEST_S
 from acquisition.signal import Floats, Signal
 from acquisition.sources.simulator import SimulatedMotor, Simulation
 from acquisition.workspace.folder import Workspace
+from acquisition.workspace.motors import motor_named
 from acquisition.workspace.records import Motor
 from analysis.learning.models import Card, Model, active_model
 from analysis.methods.base import Guess
 from analysis.methods.lookup import features_of
-from analysis.physics.findings import Examination, Finding, Limits
+from analysis.physics.examination import Examination
+from analysis.physics.findings import Finding, Limits
 from analysis.physics.readings import baseline_among, healthy_takes, indicators_of, readings_of
 from analysis.verdicts.verdict import SURE, Verdict
 
@@ -40,7 +42,7 @@ class Occasion:
     run: str = ""
 
     def motor_in(self, workspace: Workspace) -> Motor:
-        motor = workspace.motor(self.motor)
+        motor = motor_named(workspace, self.motor)
         return replace(
             motor, poles=self.poles or motor.poles, bearings=self.bearings or motor.bearings
         )

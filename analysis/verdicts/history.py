@@ -7,13 +7,13 @@ from pathlib import Path
 
 from acquisition.errors import BenchError
 from acquisition.files.choosing import ReadOptions
-from acquisition.progress import SILENT, Progress
+from acquisition.jobs.progress import SILENT, Progress
 from acquisition.signal import Signal
 from acquisition.transfer.finding import Read, found_in, read_found
 from acquisition.workspace.catalogue import Change, put
 from acquisition.workspace.folder import Workspace
 from acquisition.workspace.records import Diagnosis, Recording, Tags, new_id, now
-from analysis.studies.figures import Chart
+from analysis.display.figures import Chart
 from analysis.verdicts.charts import charts_for
 from analysis.verdicts.diagnosis import Occasion, diagnose
 from analysis.verdicts.verdict import Verdict

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from acquisition.ring import RingBuffer
+from acquisition.live.ring import RingBuffer
+from acquisition.live.stream import Stream
 from acquisition.signal import Signal
-from acquisition.stream import Stream
-from analysis.studies.figures import Chart, Series
+from analysis.display.figures import Chart, Series
 from analysis.verdicts.capture import Capture
 from analysis.verdicts.verdict import Verdict
 

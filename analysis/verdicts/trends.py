@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from acquisition.workspace.folder import Workspace
+from acquisition.workspace.motors import motor_named
 from acquisition.workspace.records import Diagnosis
+from analysis.display.figures import Chart, Series
+from analysis.display.tables import Table, when
 from analysis.physics.readings import Readings, baseline_among, healthy_takes, is_like_load
-from analysis.studies.figures import Chart, Series
-from analysis.tables import Table, when
 from analysis.verdicts.verdict import Verdict
 
 MOST_SHOWN = 500
@@ -108,7 +109,7 @@ class Trend:
 
 
 def trend_of(workspace: Workspace, motor: str) -> Trend:
-    healthy, entries = healthy_takes(workspace, workspace.motor(motor)), []
+    healthy, entries = healthy_takes(workspace, motor_named(workspace, motor)), []
     for row in workspace.catalogue.select(Diagnosis, "motor = ?", [motor])[::-1][:MOST_SHOWN]:
         verdict = Verdict.model_validate_json(row.verdict)
         baseline = baseline_among(healthy, row.load, verdict.readings) if verdict.readings else None

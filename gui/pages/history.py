@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QShowEvent
 
-from analysis.tables import when
+from analysis.display.tables import when
 from analysis.verdicts.history import Case, reopen
 from analysis.verdicts.trends import INDICATORS, Trend, trend_of
 from gui.bench import Bench

@@ -9,8 +9,8 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 
 from acquisition.signal import PHASES
 from acquisition.sources.base import BLOCK_S
+from analysis.display.scope import ENVELOPE_TOP_HZ, HISTORY_S, Scope
 from analysis.physics.indicators import Indicators
-from analysis.scope import ENVELOPE_TOP_HZ, HISTORY_S, Scope
 from analysis.verdicts.charts import envelope_marks, fault_marks
 from gui.bench import NOT_CONNECTED, Bench
 from gui.pages.page import Page

@@ -14,7 +14,7 @@ from acquisition.signal import PHASES
 from acquisition.transfer.importing import LabelFrom
 from acquisition.transfer.preview import Preview
 from acquisition.workspace.records import Tags
-from analysis.views import Overview, files_overview
+from analysis.display.views import Overview, files_overview
 from gui.bench import Bench
 from gui.parts.basics import (
     Banner,

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView
 
+from analysis.display.tables import confusion_table
 from analysis.learning.scores import Evaluation
-from analysis.tables import confusion_table
 from gui import theme
 from gui.parts.table_view import DISPLAY, Index, TableView, TextModel
 from gui.plots.plot import save_picture

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from acquisition.errors import BenchError
-from analysis.studies.figures import Mark
+from analysis.display.figures import Mark
 from gui import theme
 from gui.parts.basics import tip
 from gui.parts.dialogs import file_to_save

@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtWidgets import QLabel, QTabWidget
 
 from acquisition.signal import PHASES
-from analysis.views import Curves, Overview, round_above
+from analysis.display.views import Curves, Overview, round_above
 from gui.plots.plot import Plot
 from gui.theme import PHASE_COLOURS
 

@@ -8,12 +8,12 @@ import pytest
 from nidaqmx.stream_readers import AnalogMultiChannelReader
 
 from acquisition.errors import BenchError
+from acquisition.live.stream import record_take
 from acquisition.quality.check import check_signal
 from acquisition.signal import Signal
 from acquisition.sources.ni.devices import find_devices
 from acquisition.sources.ni.settings import NiSettings, PhaseInput
 from acquisition.sources.ni.source import NiSource
-from acquisition.stream import record_take
 from acquisition.supply import phasors
 from acquisition.workspace.records import Tags
 from tests.support.daq_stand_in import CARD, MODULE, balanced

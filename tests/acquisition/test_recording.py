@@ -13,7 +13,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from acquisition.errors import BenchError
-from acquisition.recorder import Recorder
+from acquisition.live.recorder import Recorder
 from acquisition.sources.base import Block
 from acquisition.workspace.folder import Workspace
 from acquisition.workspace.records import Tags
@@ -25,7 +25,7 @@ ROOT = Path(__file__).parents[2]
 RECORDER = """
 import sys, pathlib
 from acquisition.sources.simulator import SimulatedMotor, Simulation
-from acquisition.stream import Stream
+from acquisition.live.stream import Stream
 from acquisition.workspace.folder import Workspace
 from acquisition.workspace.records import Tags
 

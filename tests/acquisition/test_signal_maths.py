@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from acquisition.live.ring import RingBuffer
 from acquisition.resampling import Decimator, resample
-from acquisition.ring import RingBuffer
 from acquisition.signal import Signal
 from acquisition.sources.base import Block
 from acquisition.supply import phasors, supply_hz

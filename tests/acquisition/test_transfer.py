@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from acquisition.errors import Cancelled
 from acquisition.files.choosing import ReadOptions
-from acquisition.progress import Progress
+from acquisition.jobs.progress import Progress
 from acquisition.signal import Signal
 from acquisition.transfer.exporting import export_dataset
 from acquisition.transfer.importing import import_files

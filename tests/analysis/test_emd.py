@@ -6,7 +6,7 @@ from PyEMD import CEEMDAN, EMD
 from scipy.signal import hilbert
 
 from acquisition.errors import Cancelled
-from acquisition.progress import Progress
+from acquisition.jobs.progress import Progress
 from acquisition.signal import Signal
 from analysis.learning.training import train
 from analysis.methods.hht.features import extract, names

@@ -9,6 +9,7 @@ from acquisition.errors import BenchError
 from acquisition.signal import Signal
 from acquisition.sources.simulator import SimulatedMotor, Simulation
 from acquisition.workspace.folder import Workspace
+from acquisition.workspace.motors import save_motor
 from acquisition.workspace.records import Motor, Tags
 from analysis.physics.bearings import bearings_in
 from analysis.physics.findings import Limits
@@ -61,7 +62,7 @@ def test_rotor_sidebands_are_measured_and_graded(untrained, pole_pairs, level_db
 
 
 def test_a_nameplate_speed_that_is_off_hides_nothing(workspace):
-    workspace.save_motor(Motor(name="M", rated_rpm=1740 - 21, rated_hz=60))
+    save_motor(workspace, Motor(name="M", rated_rpm=1740 - 21, rated_hz=60))
     signal = with_lines({31: -45, 89: -45, 56: -40, 64: -41})
     verdict = diagnose(workspace, signal, Occasion("M"))
     assert codes(verdict) == ["broken-bar"]

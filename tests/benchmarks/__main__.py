@@ -12,6 +12,9 @@ NAMES = [
     "monitor",
     "responsiveness",
     "importing",
+    "start_up",
+    "scale",
+    "soak",
 ]
 
 if __name__ == "__main__":

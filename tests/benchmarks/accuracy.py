@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from analysis.display.tables import group_table, percent
 from analysis.learning.training import evaluate
 from analysis.methods.recipe import Options
-from analysis.tables import group_table, percent
 from tests.benchmarks.measuring import DATA, scratch, show
 from tests.support.trials import HEALTHY_LOOKING, HELD_OUT, confident, imported, unfamiliar_shares
 

@@ -38,7 +38,7 @@ def run():
             for _ in range(3):
                 for made in ("ours", "peer"):
                     shutil.rmtree(folder / made, ignore_errors=True)
-                os.sync()
+                getattr(os, "sync", int)()  # Or one pays for flushing what the other wrote.
                 ours = command("import", folder / "ours", batch, "--rate", 1000)
                 rounds.append(
                     (ours, timed_process([sys.executable, "-c", PEER, batch, folder / "peer"]))

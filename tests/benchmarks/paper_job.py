@@ -16,7 +16,7 @@ from tests.benchmarks.measuring import PeakMemory, fill_simulated, scratch, show
 
 
 def ours(folder):
-    from acquisition.progress import SILENT
+    from acquisition.jobs.progress import SILENT
     from analysis.learning.dataset import examples_of
     from analysis.learning.folds import split
     from analysis.methods.lookup import new_classifier

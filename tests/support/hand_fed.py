@@ -1,8 +1,8 @@
 """A stream that is fed block by block, as the reader thread would, but in step with the test."""
 
-from acquisition.ring import RingBuffer
+from acquisition.live.ring import RingBuffer
+from acquisition.live.stream import BUFFER_S, Stream
 from acquisition.sources.simulator import SimulatedMotor, Simulation
-from acquisition.stream import BUFFER_S, Stream
 from analysis.verdicts.diagnosis import diagnose
 
 LENGTH_S = 6

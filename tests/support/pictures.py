@@ -9,6 +9,7 @@ from pathlib import Path
 from acquisition.campaign import Campaign
 from acquisition.sources.simulator import Simulation
 from acquisition.workspace.folder import Workspace
+from acquisition.workspace.motors import save_motor
 from acquisition.workspace.records import Motor
 from analysis.demo import fill_demo
 from gui import theme
@@ -55,8 +56,9 @@ def main(out, moods):
         workspace = Workspace(folder / "Bench 1", create=True)
         if full:
             fill_demo(workspace)
-            workspace.save_motor(
-                Motor(name="Pump 7", rated_rpm=1721, rated_hz=60, rated_kw=1.1, bearings="6205")
+            save_motor(
+                workspace,
+                Motor(name="Pump 7", rated_rpm=1721, rated_hz=60, rated_kw=1.1, bearings="6205"),
             )
             modes = ["healthy", "bearing damage", "broken bar", "stator short", "misalignment"]
             Campaign(modes=modes, loads=["50%", "100%"], takes=2, seconds=6).save(workspace)

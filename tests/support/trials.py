@@ -3,7 +3,7 @@
 import numpy as np
 
 from acquisition.files.choosing import ReadOptions
-from acquisition.progress import SILENT
+from acquisition.jobs.progress import SILENT
 from acquisition.transfer.importing import import_files
 from acquisition.workspace.folder import Workspace
 from acquisition.workspace.records import Tags

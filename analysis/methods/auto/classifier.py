@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 from scipy.special import softmax
 
 from acquisition.errors import BenchError
-from acquisition.progress import Progress
+from acquisition.jobs.progress import Progress
 from acquisition.signal import Floats, Indices
 from analysis.learning.folds import deal, split
 from analysis.methods.auto import evidence

@@ -14,7 +14,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from acquisition.progress import Progress
+from acquisition.jobs.progress import Progress
 from acquisition.signal import Floats, Indices
 from analysis.methods.base import Examples, Guess
 

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from sklearn.preprocessing import MinMaxScaler
 
-from acquisition.progress import Progress
+from acquisition.jobs.progress import Progress
 from acquisition.signal import Floats, Indices, Signal
 from analysis.learning.folds import deal
 from analysis.methods.base import Examples, Guess

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from acquisition.parallel import on_all_cores
-from acquisition.progress import Progress
+from acquisition.jobs.parallel import on_all_cores
+from acquisition.jobs.progress import Progress
 from acquisition.signal import Floats, Indices
 from analysis.learning.folds import Fold
 from analysis.methods.hht import network

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from acquisition.campaign import USUAL_LOADS, tidy_load
 from acquisition.fault_modes import fault_modes
 from acquisition.workspace.records import Recording
-from analysis.views import Overview
+from analysis.display.views import Overview
 from gui.bench import Bench
 from gui.parts.basics import Text, button, fill, form, number, row, typed_choice
 from gui.parts.dialogs import FormDialog

@@ -3,9 +3,9 @@
 from PySide6.QtWidgets import QWidget
 
 from acquisition.workspace.records import Recording
-from analysis.studies.figures import Chart, HeatMap
+from analysis.display.figures import Chart, HeatMap
+from analysis.display.views import Overview, recording_overview
 from analysis.studies.mode_views import mode_views
-from analysis.views import Overview, recording_overview
 from gui.bench import Bench
 from gui.parts.basics import column
 from gui.parts.job_bar import JobBar

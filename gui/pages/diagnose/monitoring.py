@@ -45,6 +45,11 @@ class Timeline(FigureView):
         self._bench.monitoring_changed.emit(False)
         self.stopped.emit(why)
 
+    def _fail(self, why: str) -> None:
+        """A monitor that goes blind must not look like one that sees nothing wrong."""
+        self._bench.alarmed.emit("Monitoring has stopped. The Diagnose page says why.")
+        self.stop(f"Monitoring stopped. {why}")
+
     def _keep_last(self) -> None:
         if self.monitor and (around := self.monitor.around_alarm(ending=True)):
             keep_signal(
@@ -56,11 +61,9 @@ class Timeline(FigureView):
         if not monitor:
             return
         if bench.stream is not monitor.stream or not monitor.stream.running:
-            # A monitor that goes blind must not look like one that sees nothing wrong.
-            why = f"Monitoring stopped: the source was disconnected. {monitor.stream.error or ''}"
             if monitor.stream.error:
-                bench.alarmed.emit(why)
-            return self.stop(why)
+                return self._fail(str(monitor.stream.error))
+            return self.stop("Monitoring stopped: the source was disconnected.")
         if monitor.doubt:
             self.doubted.emit(monitor.doubt)
         if around := monitor.around_alarm():
@@ -70,7 +73,7 @@ class Timeline(FigureView):
                 judge, bench.workspace, signal, bench.occasion_now()
             )
             self._job.succeeded.connect(lambda case: self._add(monitor, signal, case))
-            self._job.failed.connect(self.stop)
+            self._job.failed.connect(self._fail)
 
     def _add(self, monitor: Monitor, signal: currents.Signal, case: Case) -> None:
         if monitor.add(case.verdict):

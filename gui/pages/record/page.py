@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QAbstractItemView, QStackedWidget, QTabWidget
 
 from acquisition import fault_modes
 from acquisition.campaign import Campaign, Step
-from acquisition.recorder import LONGEST_TAKE_S
+from acquisition.live.recorder import LONGEST_TAKE_S
 from acquisition.workspace.records import Tags
-from analysis.tables import Table
+from analysis.display.tables import Table
 from gui.bench import Bench
 from gui.pages.page import Page
 from gui.pages.record.plan_form import PlanForm

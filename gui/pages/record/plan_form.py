@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from acquisition import fault_modes
 from acquisition.campaign import Campaign, length_advice, load_share, loads_in
-from acquisition.recorder import LONGEST_TAKE_S
+from acquisition.live.recorder import LONGEST_TAKE_S
 from analysis.physics.indicators import Indicators
 from gui.bench import Bench
 from gui.parts.basics import Text, allow, button, column, form, number, row, tip

@@ -8,9 +8,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from acquisition.errors import BenchError
-from acquisition.recorder import Recorder
+from acquisition.live.recorder import Recorder
 from acquisition.workspace.records import Recording, Tags
-from analysis.views import Overview, recording_overview
+from analysis.display.views import Overview, recording_overview
 from gui.bench import NOT_CONNECTED, Bench
 from gui.parts.basics import Banner, Text, allow, button, column, row, shortcut
 from gui.parts.job_bar import JobBar, Meter

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from acquisition.errors import BenchError
+from acquisition.workspace.motors import save_motor
 from acquisition.workspace.records import Motor
 from analysis.physics.bearings import bearings_in
 from gui.bench import Bench
@@ -85,7 +86,7 @@ class MotorForm(QWidget):
         )
         try:
             bearings_in(motor.bearings)
-            self._shown = self._bench.workspace.save_motor(motor, self._shown.name)
+            self._shown = save_motor(self._bench.workspace, motor, self._shown.name)
         except BenchError as error:
             return self.banner.fail(str(error))
         self._bench.set_occasion(motor=motor.name)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from analysis.scope import Scope
+from analysis.display.scope import Scope
 from gui.bench import Bench
 from gui.pages.page import Page
 from gui.pages.setup.motor_form import MotorForm

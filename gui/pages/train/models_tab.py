@@ -3,9 +3,9 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
+from analysis.display.tables import models_table
 from analysis.learning import models
 from analysis.learning.exchange import export_model, import_model
-from analysis.tables import models_table
 from gui.bench import Bench
 from gui.parts.basics import allow, button, column, row
 from gui.parts.dialogs import file_to_open, file_to_save

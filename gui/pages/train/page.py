@@ -3,9 +3,9 @@
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QTabWidget
 
+from analysis.display.tables import class_table
 from analysis.learning.training import train
 from analysis.methods.lookup import compile_kernels
-from analysis.tables import class_table
 from gui.bench import Bench
 from gui.pages.page import Page
 from gui.pages.train.models_tab import ModelsTab

@@ -6,11 +6,11 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 
+from analysis.display.tables import Table
 from analysis.methods.recipe import METHODS, Options
 from analysis.studies.comparison import NOISE_LEVELS_DB, NOISE_METHODS, REPEATS, compare
 from analysis.studies.feature_views import View, feature_views
 from analysis.studies.paper_tables import methods_table, noise_tables
-from analysis.tables import Table
 from gui.bench import Bench
 from gui.jobs import Job
 from gui.parts.basics import Part, Text, allow, button, choice, column, fill, number, row

@@ -14,8 +14,8 @@ from acquisition.transfer.importing import LabelFrom
 from acquisition.transfer.preview import Preview, preview
 from acquisition.workspace.folder import Workspace
 from acquisition.workspace.records import Recording, Tags
+from analysis.display.spectrum import amplitude_spectrum, decibels
 from analysis.envelope import analytic
-from analysis.spectrum import amplitude_spectrum, decibels
 
 POINTS = 3000
 SPECTRUM_S = 120.0

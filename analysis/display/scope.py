@@ -4,9 +4,9 @@ import numpy as np
 
 from acquisition.signal import Floats, Signal
 from acquisition.supply import supply_hz
+from analysis.display.spectrum import amplitude_spectrum, decibels
+from analysis.display.views import Curves, spectrum_of, thinned
 from analysis.envelope import analytic
-from analysis.spectrum import amplitude_spectrum, decibels
-from analysis.views import Curves, spectrum_of, thinned
 
 HISTORY_S = 10.0
 ENVELOPE_TOP_HZ = 150.0

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from acquisition.errors import BenchError, disk_errors
-from acquisition.progress import SILENT, Progress
+from acquisition.disk import disk_errors
+from acquisition.errors import BenchError
+from acquisition.jobs.progress import SILENT, Progress
 from acquisition.signal import Floats, Overload, Signal
 from acquisition.sources.base import Block
 from acquisition.workspace.folder import Workspace
@@ -97,7 +98,7 @@ class Recorder:
         if self.recording:
             kept = f"The first {self.recording.seconds:.1f} s are kept, marked as interrupted."
         elif self._synced:
-            kept = "What reached the disk is recovered when the workspace is next opened."
+            kept = "What reached the disk is recovered when the workspace can next be opened."
         else:
             kept = "Nothing was recorded."
         return f"{self.error or 'The take was stopped.'} {kept}"

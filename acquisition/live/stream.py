@@ -1,6 +1,5 @@
 """The thread that owns a source and feeds the ring buffer and the recorder."""
 
-import logging
 import threading
 from dataclasses import replace
 from datetime import date
@@ -8,16 +7,22 @@ from pathlib import Path
 from types import TracebackType
 from typing import Self
 
+import numpy as np
+
 from acquisition.errors import BenchError
-from acquisition.progress import SILENT, Progress
-from acquisition.quality.watcher import Watcher
-from acquisition.recorder import Recorder, check_take
-from acquisition.ring import RingBuffer
-from acquisition.sources.base import Source
+from acquisition.jobs.progress import SILENT, Progress
+from acquisition.live.recorder import Recorder, check_take
+from acquisition.live.ring import RingBuffer
+from acquisition.live.watcher import Watcher
+from acquisition.log import log_unexpected
+from acquisition.resampling import Decimator
+from acquisition.sources.base import Block, Source
 from acquisition.workspace.folder import Workspace
 from acquisition.workspace.records import Recording, Tags, new_id
 
 BUFFER_S = 120.0
+VIEW_RATE_HZ = 2000.0
+"""Plots of a faster source are drawn from a copy at this rate."""
 
 
 class Stream:
@@ -27,6 +32,8 @@ class Stream:
         self.source = source
         self.ring: RingBuffer | None = None
         """None until the source has opened."""
+        self.view: RingBuffer | None = None
+        """The same signal at no more than `VIEW_RATE_HZ`."""
         self.error: BenchError | None = None
         self.notice = ""
         """The last trouble that the source recovered from."""
@@ -56,6 +63,11 @@ class Stream:
         if self.source.replayed:
             return f"replay {self.source.replayed.digest()[:12]}"
         return f"{self._id} from {self._watcher.steady_from if self._watcher else 0}"
+
+    def forget(self) -> None:
+        """Keep the signal so far out of the plots and of any verdict to come."""
+        for ring in filter(None, (self.ring, self.view)):
+            ring.forget()
 
     def watch(self) -> Watcher | None:
         """The signal check, brought up to date. For one thread only."""
@@ -101,8 +113,7 @@ class Stream:
         except BenchError as error:
             self.error = error
         except Exception as error:
-            logging.getLogger(__name__).exception("The source failed")
-            self.error = BenchError(f"The source failed unexpectedly ({error}). Connect again.")
+            self.error = BenchError(log_unexpected(error))
         finally:
             if self._recorder:
                 self._recorder.finish(self.error)
@@ -110,7 +121,12 @@ class Stream:
             self.source.close()
 
     def _pump(self) -> None:
-        self.ring = ring = RingBuffer(self.source.open(), BUFFER_S)
+        header, slower = self.source.open(), None
+        view = ring = RingBuffer(header, BUFFER_S)
+        if header.rate_hz > VIEW_RATE_HZ:
+            slower = Decimator(header.rate_hz, VIEW_RATE_HZ, np.zeros(len(header.channels)))
+            view = RingBuffer(replace(header, rate_hz=VIEW_RATE_HZ), BUFFER_S)
+        self.view, self.ring = view, ring
         self._opened.set()
         recorder = None
         while not self._stop.is_set():
@@ -121,7 +137,9 @@ class Stream:
             self.notice = block.notice or self.notice
             ring.write(block)
             if recorder:
-                recorder.write(ring.header, block)
+                recorder.write(header, block)
+            if slower:
+                view.write(Block(slower.push(block.samples), block.after_gap))
 
 
 def record_take(

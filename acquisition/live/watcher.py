@@ -1,8 +1,8 @@
 """The signal check on a live stream, and how long the motor has run unchanged."""
 
+from acquisition.live.ring import RingBuffer
 from acquisition.quality.check import Check, check_signal
 from acquisition.quality.steady import SHORTEST_S
-from acquisition.ring import RingBuffer
 from acquisition.signal import Signal
 
 CHECKED_S = 2.0

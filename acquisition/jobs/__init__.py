@@ -1,0 +1,1 @@
+"""Long work: progress and Cancel, all the cores, and worker processes."""

@@ -1,0 +1,1 @@
+"""The live signal: its reader thread, buffer, running check and recorder."""

@@ -1,0 +1,51 @@
+"""Help: the manual, offline, and the log."""
+
+from importlib.metadata import version
+from typing import Any
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QImage, QTextDocument
+from PySide6.QtWidgets import QMenu, QTextBrowser, QWidget
+
+import resources
+from acquisition.log import log_path
+from gui.parts.basics import button, row
+from gui.parts.dialogs import FormDialog, show_file
+
+_PICTURE_WIDTH = 860
+
+
+class ManualView(QTextBrowser):
+    def loadResource(self, kind: int, name: QUrl | str) -> Any:
+        """Pictures are fitted to the page."""
+        content = super().loadResource(kind, name)
+        if kind != QTextDocument.ResourceType.ImageResource.value:
+            return content
+        ratio = self.devicePixelRatioF()
+        image = QImage.fromData(content).scaledToWidth(
+            round(_PICTURE_WIDTH * ratio), Qt.TransformationMode.SmoothTransformation
+        )
+        image.setDevicePixelRatio(ratio)
+        return image
+
+
+class HelpMenu(QMenu):
+    def __init__(self, window: QWidget) -> None:
+        super().__init__("&Help", window)
+        self._window = window
+        guide = self.addAction("Technician's guide", lambda: self._open("guide.md"))
+        guide.setShortcut("F1")
+        window.addAction(guide)
+        self.addAction("Wiring and NI set-up", lambda: self._open("wiring.md"))
+        self.addAction("Open the error log", lambda: show_file(log_path()))
+
+    def _open(self, name: str) -> None:
+        view = ManualView()
+        view.document().setDocumentMargin(16)
+        view.setSource(QUrl.fromLocalFile(resources.manual() / name))
+        back = button("Back", view.backward)
+        back.setVisible(False)
+        view.backwardAvailable.connect(back.setVisible)
+        dialog = FormDialog(self._window, f"MotorBench {version('motorbench')}: manual")
+        dialog.resize(_PICTURE_WIDTH + 100, self._window.height() - 20)
+        dialog.open_with(None, row(back, None), (view, 1))
