@@ -412,6 +412,7 @@ def _progress() -> Iterator[Progress]:
 def run() -> None:
     # Work is spread over recordings; more threads inside each small product only get in the way.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # The search slows the start.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A Windows pipe cannot encode every label.
     try:

@@ -80,7 +80,10 @@ class Desk:
         menu.addAction("New workspace…", self.ask_new)
         menu.addAction("Open a workspace…", self.ask_existing)
         menu.addAction("Open the demo", lambda: self.open_demo())
+        first = not isinstance(self.window, Window)
         self._show(Window(Bench(workspace, preferences, self._lanes), menu))
+        if first:  # Or each full collection would walk all that was imported, and stall a frame.
+            self.window.ready.connect(gc.freeze)
 
     def _show(self, window: QWidget) -> None:
         # The new window comes first, or Qt would quit. It takes the device once the old is shut.
@@ -118,7 +121,6 @@ def run_window(folder: Path | None = None, *, demo: bool = False) -> int:
     try:
         desk = Desk(lanes)
         desk.open_demo(folder) if demo else desk.start()
-        gc.freeze()  # Or each full collection would walk all that was imported, and stall a frame.
         return app.exec()
     finally:
         lanes.close()

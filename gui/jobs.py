@@ -73,7 +73,7 @@ class Lane(QObject):
         self._numbers = itertools.cycle(range(_SLOTS))
         self._pool: ProcessPoolExecutor | None = None
         self._jobs: list[Job] = []
-        self._timer = QTimer(self, interval=20)
+        self._timer = QTimer(self, interval=10)
         self._timer.timeout.connect(self._poll)
 
     @property

@@ -1,47 +1,42 @@
 """The main window: the steps at the side, the strip on top and one page at a time."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from pkgutil import resolve_name
 from typing import Any
 
-from PySide6.QtCore import QByteArray, QSize, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QByteArray, QSize, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
 
 from acquisition.errors import BenchError
 from acquisition.jobs.worker import preload
 from analysis.demo import fill_demo, is_demo
-from analysis.verdicts.diagnosis import warm_up
 from gui.bench import Bench
-from gui.pages.dataset.page import DatasetPage
-from gui.pages.diagnose.page import DiagnosePage
-from gui.pages.history import HistoryPage
-from gui.pages.live import LivePage
 from gui.pages.page import Page
-from gui.pages.record.page import RecordPage
-from gui.pages.setup.page import SetupPage
-from gui.pages.train.page import TrainPage
 from gui.parts.basics import column, panel, row, scrolling, shortcut
-from gui.parts.dialogs import show_file, tell
-from gui.parts.file_dialog import dropped_paths
+from gui.parts.dialogs import dropped_paths, show_file, tell
 from gui.parts.job_bar import JobBar
 from gui.shell.help import HelpMenu
 from gui.shell.side_bar import SideBar
 from gui.shell.strip import AlarmBar, SimulatorBar, StatusStrip
 
-PAGES: dict[str, Callable[[Bench], Page]] = {
-    "Set up": SetupPage,
-    "Live": LivePage,
-    "Record": RecordPage,
-    "Dataset": DatasetPage,
-    "Train": TrainPage,
-    "Diagnose": DiagnosePage,
-    "History": HistoryPage,
+PAGES = {
+    "Set up": "gui.pages.setup.page:SetupPage",
+    "Live": "gui.pages.live:LivePage",
+    "Record": "gui.pages.record.page:RecordPage",
+    "Dataset": "gui.pages.dataset.page:DatasetPage",
+    "Train": "gui.pages.train.page:TrainPage",
+    "Diagnose": "gui.pages.diagnose.page:DiagnosePage",
+    "History": "gui.pages.history:HistoryPage",
 }
+"""By name, because importing them and pyqtgraph would double the wait for the window."""
 
 
 class Window(QMainWindow):
+    ready = Signal()
+    """Every page is built."""
+
     def __init__(self, bench: Bench, menu: QMenu | None = None) -> None:
         super().__init__()
         self.bench = bench
@@ -64,23 +59,24 @@ class Window(QMainWindow):
         self.setCentralWidget(
             panel(row(self.side, (column(*above, (self._stack, 1), spacing=0), 1), spacing=0))
         )
-        self.steps.currentRowChanged.connect(self._show_page)
         bench.page_wanted.connect(self.go_to)
         self.resize(self.screen().availableSize().boundedTo(QSize(1366, 760)))
         self.restoreGeometry(QByteArray.fromBase64(bench.preferences.geometry.encode()))
         self.steps.setCurrentRow(bench.preferences.page % len(PAGES))
-        QTimer.singleShot(0, self, self._resume)
+        self.steps.currentRowChanged.connect(self._show_page)
+        self._start_up = [self._resume, lambda: self._show_page(self.steps.currentRow())]
 
     def page(self, name: str) -> Any:
         """Pages are built when first needed, so that the window opens quickly."""
         if name not in self._pages:
-            self._pages[name] = PAGES[name](self.bench)
+            self._pages[name] = resolve_name(PAGES[name])(self.bench)
             holder: Any = self._stack.widget(list(PAGES).index(name))
             holder.setWidget(self._pages[name])
         return self._pages[name]
 
     def go_to(self, name: str) -> Any:
         self.steps.setCurrentRow(list(PAGES).index(name))
+        self._show_page(self.steps.currentRow())
         return self.page(name)
 
     def remember(self) -> None:
@@ -94,6 +90,13 @@ class Window(QMainWindow):
         """Another workspace takes over, and with it the right to save the settings."""
         self.remember()
         self.bench.preferences.passing = True
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """First the frame is painted, then the page, and only then does other work start."""
+        super().paintEvent(event)
+        if self._start_up:
+            QTimer.singleShot(0, self, self._start_up.pop())
+            QTimer.singleShot(0, self, self.update)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(dropped_paths(event.mimeData())))
@@ -116,6 +119,8 @@ class Window(QMainWindow):
 
     def _resume(self) -> None:
         bench = self.bench
+        if not self.isVisible():
+            return
         notices = [bench.preferences.notice, *bench.workspace.notices]
         if any(notices):
             tell(self, "\n\n".join(filter(None, notices)))
@@ -137,6 +142,10 @@ class Window(QMainWindow):
             self.page(name)
         if waiting := [other for other in PAGES if other not in self._pages]:
             QTimer.singleShot(150, self, partial(self._build_a_page, waiting[0]))
+        else:
+            self.ready.emit()
 
     def _warm_up(self) -> None:
+        from analysis.verdicts.history import warm_up
+
         self.bench.lanes.verdicts.start(warm_up, self.bench.workspace)

@@ -8,7 +8,6 @@ from acquisition.jobs.progress import SILENT, Progress
 from acquisition.quality.check import Check, Steady, check_signal
 from acquisition.quality.steady import SHORTEST_S
 from acquisition.signal import Floats, Signal
-from acquisition.sources.simulator import SimulatedMotor, Simulation
 from acquisition.workspace.folder import Workspace
 from acquisition.workspace.motors import motor_named
 from acquisition.workspace.records import Motor
@@ -87,11 +86,6 @@ def diagnose(
             f"{judged.start_s:.1f} to {judged.end_s:.1f} s."
         )
     return verdict
-
-
-def warm_up(workspace: Workspace) -> None:
-    """Load all that a diagnosis needs, so that the first is as quick as any."""
-    diagnose(workspace, SimulatedMotor(Simulation(rate_hz=2500)).take(2))
 
 
 def _examine(

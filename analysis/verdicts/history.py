@@ -8,7 +8,9 @@ from pathlib import Path
 from acquisition.errors import BenchError
 from acquisition.files.choosing import ReadOptions
 from acquisition.jobs.progress import SILENT, Progress
+from acquisition.jobs.worker import preload
 from acquisition.signal import Signal
+from acquisition.sources.simulator import SimulatedMotor, Simulation
 from acquisition.transfer.finding import Read, found_in, read_found
 from acquisition.workspace.catalogue import Change, put
 from acquisition.workspace.folder import Workspace
@@ -49,6 +51,12 @@ def judge(
     workspace: Workspace, signal: Signal, occasion: Occasion, progress: Progress = SILENT
 ) -> Case:
     return case_of(workspace, signal, diagnose(workspace, signal, occasion, progress), occasion)
+
+
+def warm_up(workspace: Workspace) -> None:
+    """Load all that judging and keeping need, so that the first verdict is as quick as any."""
+    preload("nptdms")
+    judge(workspace, SimulatedMotor(Simulation(rate_hz=2500)).take(2), Occasion())
 
 
 def judge_and_keep(

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from acquisition.errors import BenchError
@@ -33,10 +33,6 @@ from gui.parts.job_bar import JobBar
 from gui.plots.signals import OverviewTabs
 
 KINDS = f"Recordings ({' '.join(f'*{ending}' for ending in (*ENDINGS, '.zip'))});;All files (*)"
-
-
-def dropped_paths(data: QMimeData) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
 
 
 class FilesDialog(FormDialog):

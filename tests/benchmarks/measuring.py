@@ -1,5 +1,6 @@
 """Clocks, memory and a real window for the benchmarks."""
 
+import gc
 import os
 import statistics
 import subprocess
@@ -107,6 +108,7 @@ def window_on(workspace, **preferences):
 
     lanes = Lanes()
     window = Window(Bench(workspace, Preferences(passing=True, **preferences), lanes))
+    window.ready.connect(gc.freeze)  # As the application does.
     window.resize(1366, 700)
     window.show()
     try:

@@ -1,6 +1,5 @@
 """The window with 40 and with 4,000 recordings: how long each action holds its thread."""
 
-import gc
 import statistics
 import time
 from itertools import pairwise
@@ -47,7 +46,6 @@ def measure(window):
     from gui.window import PAGES
 
     spin(6)
-    gc.freeze()  # As the application does after start-up.
     dataset, train, diagnose = (window.page(name) for name in ("Dataset", "Train", "Diagnose"))
     times = {
         "Open Dataset": painted_ms(

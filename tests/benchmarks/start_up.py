@@ -47,6 +47,18 @@ window.viewport().installEventFilter(Leave(window))
 app.exec()
 """
 OURS = "import main; main.run()"
+WITH_PAGE = """
+QWidget.show = show.__defaults__[0]
+from PySide6.QtWidgets import QScrollArea
+
+def set_widget(holder, page, real=QScrollArea.setWidget):
+    if page.objectName() == "page":
+        page.installEventFilter(Leave(page))
+    real(holder, page)
+
+QScrollArea.setWidget = set_widget
+import main; main.run()
+"""
 
 
 def run():
@@ -72,7 +84,9 @@ def run():
             "Last workspace": window(
                 OURS, workspace=str(workspace.folder), source="simulator", connected=True
             ),
-            "Last workspace, on Live": window(OURS, workspace=str(workspace.folder), page=1),
+            "The same, with its Set up page filled in": window(
+                WITH_PAGE, workspace=str(workspace.folder), source="simulator"
+            ),
             "demo": window(OURS, "demo", workspace.folder),
             "--help": lambda: command("--help"),
         }

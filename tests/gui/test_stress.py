@@ -141,7 +141,7 @@ def test_help_opens_the_guide_with_its_pictures(open_window, workspace):
 
 
 def test_the_window_starts_without_the_slow_libraries():
-    slow = {"sklearn", "scipy", "numba", "polars", "nidaqmx"}
+    slow = {"sklearn", "scipy", "numba", "polars", "nidaqmx", "pyqtgraph"}
     code = f"import sys, gui.app; print({slow} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True) == "set()\n"
 
