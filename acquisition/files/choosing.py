@@ -71,6 +71,9 @@ def signal_from(
     notes = list(sheet.notes)
     if not options.channels and len(chosen) < len(candidates):
         notes.append(f"Not used as phases: {_names([c for c in candidates if c not in chosen])}.")
+    names = tuple(column.name for column in chosen)
+    if sheet.own and names == sheet.own.channels and options.scale == 1:
+        return replace(sheet.own, notes=tuple(notes))
     length = _complete_rows(sheet, [*chosen, *([time] if time else [])], title, notes)
     units = [roles.SCALES.get(column.unit, (column.unit or "A", 1.0)) for column in chosen]
     samples = np.stack([column.values[:length] for column in chosen])
@@ -82,9 +85,6 @@ def signal_from(
     if time is None and isinstance(sheet.rows, np.ndarray):
         _check_empty_rows(samples, sheet.rows[:length], title, notes)
     unit = "A" if options.scale != 1 else "/".join(dict.fromkeys(name for name, _ in units))
-    names = tuple(column.name for column in chosen)
-    if sheet.own and names == sheet.own.channels and options.scale == 1:
-        return replace(sheet.own, notes=tuple(notes))
     if sheet.own:
         return Signal(
             samples, rate_hz, names, unit, sheet.own.origin, gaps=sheet.own.gaps, notes=tuple(notes)

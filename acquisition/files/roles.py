@@ -76,32 +76,30 @@ def with_units(columns: Sequence[Column]) -> list[Column]:
 
 def is_ramp(column: Column) -> bool:
     """Whether it only ever counts up, or down, as no current does."""
-    values = (
-        column.values[:5000]
-        if column.missing is None
-        else column.values[:5000][~column.missing[:5000]]
-    )
-    steps = np.diff(values)
-    moves = steps[steps != 0]
-    if len(steps) < 16 or len(moves) < 3:
-        return False
-    return bool(max(np.mean(moves > 0), np.mean(moves < 0)) > 0.97)
+    values = column.values if column.missing is None else column.values[~column.missing]
+    # A fast-sampled wave rises for a long way, so the whole column is looked at as well.
+    for part in (values[:5000], values[:: 1 + len(values) // 4999]):
+        steps = np.diff(part)
+        moves = steps[steps != 0]
+        if len(steps) < 16 or len(moves) < 3 or max(np.mean(moves > 0), np.mean(moves < 0)) <= 0.97:
+            return False
+    return True
+
+
+def _counts(column: Column) -> bool:
+    """Tells a time called T from phase T, and an index called N from the neutral."""
+    return is_ramp(column) if len(column.values) > 16 else not (np.diff(column.values) < 0).any()
 
 
 def is_time(column: Column) -> bool:
-    if column.is_clock or _TIME.search(column.name):
+    if column.is_clock or (_TIME.search(column.name) and not _CURRENT.search(column.name)):
         return True
-    rises = not (np.diff(column.values[:16]) < 0).any()
-    return (
-        rises
-        and (column.unit in SECONDS or column.name.lower() in ("t", "x"))
-        and column.unit != "sequence"
-    )
+    hinted = column.unit in SECONDS or column.name.lower() in ("t", "x")
+    return hinted and column.unit != "sequence" and _counts(column)
 
 
 def is_index(column: Column) -> bool:
-    named = _INDEX.fullmatch(column.name) and (np.diff(column.values[:16]) >= 0).all()
-    return bool(named or column.unit == "sequence")
+    return column.unit == "sequence" or (bool(_INDEX.fullmatch(column.name)) and _counts(column))
 
 
 def likely_phases(candidates: list[Column]) -> list[Column]:

@@ -11,13 +11,18 @@ from acquisition.signal import LARGEST_SAMPLE, Signal
 def inspect_signal(signal: Signal) -> dict[str, Any]:
     many = ["Name up to three columns with --channels to have them checked as phases."]
     check = check_signal(signal) if len(signal.channels) <= 3 else Check([], notes=many)
-    finite = [values[np.abs(values) < LARGEST_SAMPLE] for values in signal.samples]
+    finite = list(signal.samples)
+    if signal.first_non_number():
+        finite = [values[np.abs(values) < LARGEST_SAMPLE] for values in finite]
     return {
         "rate_hz": signal.rate_hz,
         "samples": signal.length,
         "unit": signal.unit,
         "channels": [
-            {"name": name, "rms": float(np.sqrt(np.mean(values**2))) if len(values) else None}
+            {
+                "name": name,
+                "rms": float(np.sqrt(values @ values / len(values))) if len(values) else None,
+            }
             for name, values in zip(signal.channels, finite, strict=True)
         ],
         "supply_hz": check.longest.supply_hz if check.longest else None,

@@ -21,7 +21,7 @@ DRIFT = 0.15
 _FRAME_S, _FRAME_CYCLES = 0.1, 4
 _SIDE = 4  # Frames, half a frame apart, that are averaged on each side of a possible step.
 _AROUND = 31  # Frames that say how much change is usual there.
-_CHUNK = 4096
+_CHUNK = 50_000  # Samples of frames at a time, so that they stay in the cache.
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,8 @@ def _frames(
 ) -> tuple[Complexes, NDArray[np.bool_]]:
     """Each frame's phasors, less the angle that they share, and whether the motor runs in it."""
     frames = sliding_window_view(samples, 2 * hop, axis=1)[:, ::hop]
-    chunks = [frames[:, at : at + _CHUNK] for at in range(0, frames.shape[1], _CHUNK)]
+    count = max(1, _CHUNK // hop)
+    chunks = [frames[:, at : at + count] for at in range(0, frames.shape[1], count)]
     lines = np.hstack([phasors(chunk, rate_hz, frequency_hz) for chunk in chunks])
     power = np.hstack([chunk.var(axis=2) for chunk in chunks])
     power += (1e-9 * frames[:, :, 0]) ** 2  # A constant's rounding errors are no line.

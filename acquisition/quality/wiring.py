@@ -77,10 +77,9 @@ def _piles_up(values: Floats, samples_a_cycle: float) -> bool:
     """
     low, high = values.min(), values.max()
     tie = 1e-9 * (high - low)  # Computed signals repeat only to within rounding.
-    for distance in (high - values, values - low):
-        on_end = np.count_nonzero(distance < tie)
-        if on_end >= 4:
-            beside = np.unique(np.round(distance / tie), return_counts=True)[1][1:4]
+    for end, at_end in ((high, values > high - tie), (low, values < low + tie)):
+        if (on_end := np.count_nonzero(at_end)) >= 4:
+            beside = np.unique(np.round(np.abs(values - end) / tie), return_counts=True)[1][1:4]
             # An unclipped sine puts at most 2.4 times as many on its last level as on the next.
             if on_end > 3 * beside.max() + 2 * np.sqrt(beside.max() - 1):
                 return True

@@ -67,9 +67,10 @@ def spectrum_of(signal: Signal, points: int = 4 * POINTS) -> Curves:
 
 def overview(signal: Signal) -> Overview:
     check = check_signal(signal)
-    signal = replace(
-        signal, samples=np.where(np.abs(signal.samples) < LARGEST_SAMPLE, signal.samples, 0)
-    )
+    if signal.first_non_number():
+        signal = replace(
+            signal, samples=np.where(np.abs(signal.samples) < LARGEST_SAMPLE, signal.samples, 0)
+        )
     time_s = np.arange(signal.length) / signal.rate_hz
     x, y = [], []
     for start, end in signal.spans():

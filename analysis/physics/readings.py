@@ -31,6 +31,7 @@ class Readings(BaseModel):
     unbalance: float | None
     sideband_db: float | None
     rotation_db: float | None
+    simulated: bool = False
 
 
 def indicators_of(
@@ -43,6 +44,7 @@ def indicators_of(
 def readings_of(found: Indicators) -> Readings:
     three, rotation = len(found.signal.channels) == 3, found.rotation_lines()
     return Readings(
+        simulated="simulated" in found.signal.origin,
         supply_hz=found.supply_hz,
         rms=float(found.signal.rms().mean()),
         slip=found.speed.slip if found.speed else None,
@@ -75,6 +77,8 @@ def healthy_takes(workspace: Workspace, motor: Motor) -> list[tuple[str, Reading
 
 def is_like_load(load: str, readings: Readings, other_load: str, other: Readings) -> bool:
     """By the slip where it is known, else by the load's name."""
+    if readings.simulated != other.simulated:  # Practice takes are no baseline for a real motor.
+        return False
     if readings.slip and other.slip:
         return abs(other.slip / readings.slip - 1) < LIKE_SLIP
     return load == other_load

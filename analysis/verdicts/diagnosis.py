@@ -60,7 +60,8 @@ def diagnose(
     if model and model.card.evaluation.simulated and signal.origin == "ni":
         model = None
         notes.append(
-            "The model was trained on simulated data, so it was not used on this real motor."
+            "The model was trained on simulated data, so it was not used on this real motor. "
+            "Exclude the simulated takes and train again."
         )
     check = check_signal(signal, min(SHORTEST_S, model.card.seconds if model else SHORTEST_S))
     verdict = Verdict(

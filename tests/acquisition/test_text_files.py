@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from acquisition.errors import BenchError
 from acquisition.files.choosing import ReadOptions
 from acquisition.files.reading import read_signal
-from tests.support.signals import motor
+from tests.support.signals import motor, tone
 
 SAMPLES = motor(seconds=0.6).samples.round(4)
 ROWS = [[f"{value:.4f}" for value in row] for row in SAMPLES.T]
@@ -202,3 +202,12 @@ def test_lvm_with_notes_empty_cells_and_several_segments(read, separator, decima
             [line.replace(".", decimal).replace("|", separator) for line in lines], name="take.lvm"
         )
     )
+
+
+def test_a_fast_sampled_phase_called_t_is_not_time(read):
+    samples = tone(50, 0.1, 1e6).samples.round(6)
+    signal = read(
+        ["R,S,T", *(map(repr, row) for row in np.roll(samples, 2500, axis=1).T.tolist())],
+        rate_hz=1e6,
+    )
+    assert signal.channels == ("R", "S", "T")

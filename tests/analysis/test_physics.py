@@ -130,6 +130,7 @@ def test_rotation_lines_are_a_finding_only_against_a_baseline_at_a_like_load(wor
     workspace.add(motor(seed=2), Tags(label="healthy", motor="M"))
     assert codes(diagnose(workspace, signal, Occasion("M"))) == ["eccentricity"]
     assert codes(diagnose(workspace, signal, Occasion("other"))) == []
+    assert codes(diagnose(workspace, replace(signal, origin="ni"), Occasion("M"))) == []
 
 
 def test_bearing_lines_come_from_the_catalogue_or_the_geometry(untrained):

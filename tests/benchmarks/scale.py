@@ -124,12 +124,22 @@ def table(title, columns):
 
 
 def run():
+    run_counts()
+    run_lengths()
+
+
+def run_counts():
     application()
-    counts, lengths = {}, {}
+    counts = {}
     for count in COUNTS:
         with scratch() as folder:
             counts[f"{count:,}"] = by_count(folder, count)
     table("Recordings of 30 s", counts)
+
+
+def run_lengths():
+    application()
+    lengths = {}
     with scratch() as trained:
         fill_simulated(Workspace(trained, create=True), 20, 30)
         command("train", trained)
