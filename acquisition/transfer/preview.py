@@ -12,7 +12,7 @@ from acquisition.transfer.finding import found_in, read_found
 from acquisition.transfer.importing import LabelFrom, tags_for
 from acquisition.workspace.records import Tags
 
-SHOWN_S = 30.0
+SHOWN_S = 1.5
 
 
 @dataclass

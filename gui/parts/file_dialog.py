@@ -124,6 +124,8 @@ class FilesDialog(FormDialog):
         for box in self.phases:
             fill(box, [("Automatic", ""), *((name, name) for name in shown.columns)])
         self.plots.show_overview(overview)
+        if overview:  # A few cycles, in which the phases can be told apart.
+            self.plots.waveform.view.setXRange(0, min(0.1, overview.seconds), padding=0)
         unlabelled = self._labelled and "" in shown.labels
         why_not = shown.problem or (
             "Type a label, or take labels from the file names." if unlabelled else ""

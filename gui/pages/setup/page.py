@@ -22,7 +22,7 @@ class SetupPage(Page):
         self._limit = 1.0
         self.motor = MotorForm(bench)
         left = column(
-            card("Source", self.source), card("Motor under test", self.motor), None, spacing=12
+            card("Source", self.source), card("Motor under test", self.motor), None, spacing=8
         )
         self.check = Banner()
         self.flip_button = button("", self._flip, "primary")

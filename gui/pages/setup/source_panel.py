@@ -160,8 +160,7 @@ class SourcePanel(QWidget):
             "" if bench.stream or bench.source_error else "Nothing is connected.",
         )
         if bench.header:
-            self.bar.banner.say(
-                " ".join([f"Connected: {bench.header.device}.", *bench.header.notes])
-            )
+            device = bench.header.device.partition(": ")[0]  # The form shows the channels.
+            self.bar.banner.say(" ".join([f"Connected: {device}.", *bench.header.notes]))
         else:
             self.bar.banner.fail(bench.source_error)
