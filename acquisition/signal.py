@@ -18,6 +18,11 @@ DEFAULT_RATE_HZ = 1000.0
 LARGEST_SAMPLE = 1e100
 
 
+def is_simulated(origin: str) -> bool:
+    """Whether a signal of this origin is no measurement of a real motor."""
+    return origin in ("simulated", "ni-simulated")
+
+
 class Overload(NamedTuple):
     """Samples during which an input stood at the end of its range, before any filter hid it."""
 

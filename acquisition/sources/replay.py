@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from acquisition.errors import BenchError
-from acquisition.signal import Signal
+from acquisition.signal import Signal, is_simulated
 from acquisition.sources.base import BLOCK_S, Block, Pacer, Source
 
 FASTEST_HZ = 100_000
@@ -18,7 +18,7 @@ class ReplaySource(Source):
                 f"{name} cannot be replayed: it takes finite samples at up to {FASTEST_HZ:g} S/s. "
                 "Diagnose or import the file instead."
             )
-        origin = signal.origin if "simulated" in signal.origin else "replay"
+        origin = signal.origin if is_simulated(signal.origin) else "replay"
         self._signal = replace(
             signal, origin=origin, device=f"Replay of {name}", channels=signal.phases
         )

@@ -59,10 +59,10 @@ def thinned(x: Floats, y: Floats, points: int = POINTS) -> Curves:
     return Curves(np.repeat(x[starts], 2), np.stack(ends, axis=-1).reshape(len(y), -1))
 
 
-def spectrum_of(signal: Signal, points: int = 4 * POINTS) -> Curves:
+def spectrum_of(signal: Signal) -> Curves:
     """In dB below the strongest line."""
     frequencies, amplitudes = amplitude_spectrum(signal.samples, signal.rate_hz)
-    return thinned(frequencies, decibels(amplitudes, float(amplitudes.max())), points)
+    return thinned(frequencies, decibels(amplitudes, float(amplitudes.max())), 4 * POINTS)
 
 
 def overview(signal: Signal) -> Overview:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from acquisition.jobs.progress import SILENT, Progress
+from acquisition.signal import is_simulated
 from acquisition.workspace.folder import Workspace
 from analysis.learning import models
 from analysis.learning.audit import advice, suspects
@@ -71,7 +72,7 @@ def cross_validate(
                 group=group_of(recording, held_out_by),
             )
     evaluation = score(recipe.method, held_out_by, [predictions[r.id] for r in examples.recordings])
-    evaluation.simulated = any("simulated" in r.origin for r in examples.recordings)
+    evaluation.simulated = any(is_simulated(r.origin) for r in examples.recordings)
     evaluation.suspects = suspects(evaluation.predictions)
     evaluation.advice = advice(examples, evaluation)
     return evaluation

@@ -9,7 +9,7 @@ from acquisition.supply import phasors
 from analysis.physics.findings import Code, Finding, Limits, Severity, severity_of
 from analysis.physics.indicators import Indicators, Line
 from analysis.physics.lines import level_db
-from analysis.physics.readings import Readings, readings_of
+from analysis.physics.readings import Readings
 
 USUAL_RATED_SLIP = 0.03
 MOST_LOAD_ALLOWANCE_DB = 6.0
@@ -33,6 +33,7 @@ class Examination:
     """One steady stretch, which begins at `start_s` in its recording."""
 
     found: Indicators
+    readings: Readings
     start_s: float
     limits: Limits
     baseline: Readings | None = None
@@ -43,7 +44,6 @@ class Examination:
     blind_spots: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.readings = readings_of(self.found)
         self._stator()
         self._rotor()
         self._rotation()

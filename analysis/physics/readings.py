@@ -11,7 +11,7 @@ from acquisition.errors import BenchError
 from acquisition.fault_modes import kind_of
 from acquisition.quality.check import Steady, check_signal
 from acquisition.resampling import resample
-from acquisition.signal import Signal
+from acquisition.signal import Signal, is_simulated
 from acquisition.workspace.folder import Workspace
 from acquisition.workspace.records import Motor, Recording
 from analysis.physics.indicators import Indicators
@@ -44,7 +44,7 @@ def indicators_of(
 def readings_of(found: Indicators) -> Readings:
     three, rotation = len(found.signal.channels) == 3, found.rotation_lines()
     return Readings(
-        simulated="simulated" in found.signal.origin,
+        simulated=is_simulated(found.signal.origin),
         supply_hz=found.supply_hz,
         rms=float(found.signal.rms().mean()),
         slip=found.speed.slip if found.speed else None,

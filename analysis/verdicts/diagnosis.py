@@ -99,8 +99,9 @@ def _examine(
     for stretch in check.steady:
         if stretch in longest or stretch == check.most_telling:
             found = indicators_of(signal, stretch, motor, occasion.rpm)
-            baseline = baseline_among(healthy, occasion.load, readings_of(found))
-            exams[stretch] = Examination(found, stretch.start_s, limits, baseline)
+            readings = readings_of(found)
+            baseline = baseline_among(healthy, occasion.load, readings)
+            exams[stretch] = Examination(found, readings, stretch.start_s, limits, baseline)
     return exams
 
 
