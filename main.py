@@ -658,10 +658,12 @@ def shortcut() -> None:
 
 
 def _open_window(folder: Path | None, *, demo: bool) -> None:
+    from gui.imports import load_qt_without_import_hook
     from gui.screen import require_display
 
     require_display()
     gc.disable()  # Imports leave no garbage to look for, and the window collects by itself.
+    load_qt_without_import_hook()
     from gui.app import run_window
 
     gc.freeze()  # Or its first collection would walk all that was imported.

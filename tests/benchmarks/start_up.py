@@ -89,6 +89,7 @@ def run():
             "The same, with its Set up page filled in": window(
                 WITH_PAGE, workspace=str(workspace.folder), source="simulator"
             ),
+            "The same, on the NI form": window(WITH_PAGE, workspace=str(workspace.folder)),
             "demo": window(OURS, "demo", workspace.folder),
             "--help": lambda: command("--help"),
         }

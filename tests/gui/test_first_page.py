@@ -1,11 +1,14 @@
 """The first page does not wait for what only later pages and the workers need."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
 
 from acquisition.system.jobs.worker import call_named
 from gui import window
+from gui.theme import PHASE_COLOURS
+from tests.support.driving import pixels_of
 
 LATER = {
     "acquisition.files.reading",
@@ -14,14 +17,47 @@ LATER = {
     "analysis.physics.observation",
     "analysis.verdicts",
     "gui.panels.viewer",
+    "nidaqmx",
+    "pyqtgraph",
+    "scipy",
 }
 
 
-def test_set_up_imports_no_reader_and_no_training_and_no_verdict():
-    code = "import sys, main, gui.app, gui.pages.setup.page; print(*sys.modules)"
-    root = Path(__file__).parents[2]
-    modules = subprocess.check_output([sys.executable, "-c", code], cwd=root, text=True).split()
+UNTIL_THE_PAGE_IS_BUILT = """
+import builtins, os, sys
+import main
+from gui.imports import load_qt_without_import_hook
+load_qt_without_import_hook()
+from pathlib import Path
+from PySide6.QtWidgets import QApplication
+from gui.app import Bench, Lanes, Preferences, Window, Workspace
+app = QApplication([])
+window = Window(Bench(Workspace(Path(sys.argv[1]), create=True), Preferences(), Lanes()))
+window.page("Set up")
+print(builtins.__import__.__name__, *sys.modules, flush=True)
+os._exit(0)
+"""
+
+
+def test_set_up_is_built_without_plots_readers_training_or_verdicts(tmp_path):
+    importer, *modules = subprocess.check_output(
+        [sys.executable, "-c", UNTIL_THE_PAGE_IS_BUILT, tmp_path / "bench"],
+        cwd=Path(__file__).parents[2],
+        env=os.environ | {"QT_QPA_PLATFORM": "offscreen"},
+        text=True,
+    ).split()
     assert not LATER & set(modules)
+    assert importer != "__feature_import__"
+
+
+def test_set_up_draws_the_currents_only_while_a_source_is_connected(open_window, demo):
+    user = open_window(demo, source="simulator")
+    page = user.go("Set up")
+    assert list(page.source.forms) == ["simulator"]
+    user.click(page.source.connect_button)
+    user.wait(lambda: page.trace and pixels_of(page.trace, PHASE_COLOURS["B"]) > 200)
+    user.click(page.source.disconnect_button)
+    assert not page.trace.isVisible()
 
 
 def test_the_job_that_warms_the_worker_up_judges_with_the_model_and_keeps_nothing(demo):

@@ -31,7 +31,7 @@ def test_a_reversed_sensor_is_named_flipped_and_recorded(open_window, workspace,
     assert "Reversed sensor B" in user.window.strip.state.text()
     user.click(page.flip_button)
     user.wait(lambda: "Signal good" in user.window.strip.state.text())
-    assert page.source.forms["ni"].rows["B"].inverted.isChecked()
+    assert page.source.forms["ni"].wiring.rows["B"].inverted.isChecked()
     assert Preferences.load().daq.inputs[1].inverted
     record = user.go("Record")
     record.tabs.setCurrentIndex(1)
@@ -45,8 +45,8 @@ def test_a_profile_brings_its_wiring_back(open_window, workspace, daq):
     daq.speed = 3
     user = open_window(workspace)
     form = connect(user, daq, CARD).source.forms["ni"]
-    user.type(form.rows["C"].ratio, 25)
-    user.choose(form.rows["C"].channel, "ai5")
+    user.type(form.wiring.rows["C"].ratio, 25)
+    user.choose(form.wiring.rows["C"].channel, "ai5")
     user.type(form.profile, "Bench 2")
     user.click(form.save_profile_button)
     wiring = form.settings()
@@ -150,7 +150,7 @@ def test_a_channel_offers_only_its_own_modes_and_ranges(open_window, workspace, 
     user = open_window(workspace)
     form = connect(user, daq).source.forms["ni"]
     user.choose(form.device, form.device.itemText(1))
-    row = form.rows["A"]
+    row = form.wiring.rows["A"]
     assert (row.value().terminal, row.value().range) == ("DIFF", 20)
     user.choose(row.channel, "ai7")
     assert (row.terminal.count(), row.range.count()) == (1, 1)

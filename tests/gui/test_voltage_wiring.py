@@ -14,10 +14,10 @@ def wire(user, daq):
     user.type(form.remote, daq.address)
     user.click(form.search_button)
     user.wait(lambda: form.device.count() == 4)
-    assert not form.optional.isVisible()
-    user.click(form.optional_fold.toggle)
-    user.choose(form.optional.voltages.module, f"{MAINS} (NI 9244)")
-    user.choose(form.optional.speed.module, f"{LOW_VOLTS} (NI 9215)")
+    assert not form.wiring.optional.isVisible()
+    user.click(form.wiring.optional_fold.toggle)
+    user.choose(form.wiring.optional.voltages.module, f"{MAINS} (NI 9244)")
+    user.choose(form.wiring.optional.speed.module, f"{LOW_VOLTS} (NI 9215)")
     return panel, form
 
 
@@ -47,15 +47,15 @@ def test_swapped_leads_are_corrected_remembered_and_recorded(open_window, worksp
 def test_a_module_that_is_missing_keeps_its_wiring(open_window, workspace, daq):
     user = open_window(workspace)
     _, form = wire(user, daq)
-    user.choose(form.optional.voltages.connection, "Between lines")
-    form.optional.voltages.rows[2].used.click()
-    user.type(form.optional.voltages.rows[0].delay, 120)
+    user.choose(form.wiring.optional.voltages.connection, "Between lines")
+    form.wiring.optional.voltages.rows[2].used.click()
+    user.type(form.wiring.optional.voltages.rows[0].delay, 120)
     wiring = form.settings()
     assert [(one.phase, one.delay_us) for one in wiring.voltages] == [("AB", 120), ("BC", 0)]
     del daq.devices[MAINS]
     user.click(form.search_button)
     user.wait(lambda: form.device.count() == 3)
-    assert "not found" in form.optional.voltages.module.currentText()
+    assert "not found" in form.wiring.optional.voltages.module.currentText()
     assert form.settings() == wiring
 
 
@@ -69,8 +69,8 @@ def test_wiring_stored_without_voltages_still_loads():
 def test_the_simulator_shows_a_bad_supply(open_window, workspace):
     user = open_window(workspace)
     panel = user.go("Set up").source
-    form = panel.forms["simulator"]
     user.click(panel.kinds["simulator"])
+    form = panel.forms["simulator"]
     form.voltages.click()
     user.type(form.unbalance, 2)
     user.click(panel.connect_button)

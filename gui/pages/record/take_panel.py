@@ -17,7 +17,7 @@ from analysis.verdicts.history import Case
 from analysis.verdicts.judging import Judge
 from analysis.verdicts.start_capture import judge_start
 from gui.bench import NOT_CONNECTED, Bench
-from gui.pages.record.trace import LiveTrace
+from gui.panels.live_trace import LiveTrace
 from gui.panels.start_button import StartButton
 from gui.panels.viewer.preview import OverviewTabs
 from gui.parts.basics import Banner, Text, allow, button, column, row, shortcut
@@ -62,7 +62,7 @@ class TakePanel(QWidget):
             OverviewTabs(bench, "The take appears here when it ends."),
             JobBar(passing=True),
         )
-        self.trace = LiveTrace(bench)
+        self.trace = LiveTrace(bench, cycles=6)
         plots = ((self.preview, 1), (self.trace, 1))
         buttons = row(*keys.values(), self.anyway_button, self.start_button, None)
         self.setLayout(column(self.instruction, buttons, self.meter, self.banner, self.bar, *plots))

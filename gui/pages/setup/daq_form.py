@@ -1,11 +1,11 @@
 """Choosing a DAQ device and saying how each phase is wired to it."""
 
 from contextlib import suppress
+from functools import cached_property
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
-from acquisition.signals.channels import PHASES
 from acquisition.signals.measurement import DEFAULT_RATE_HZ
 from acquisition.sources.base import Source
 from acquisition.sources.daq import (
@@ -19,9 +19,8 @@ from acquisition.sources.makes import MAKES
 from acquisition.sources.remote import THIS_PC, Remote
 from acquisition.system.errors import BenchError
 from gui.bench import Bench
-from gui.pages.setup.input_rows import PhaseRow, table
-from gui.pages.setup.optional_inputs import OptionalInputs
 from gui.pages.setup.source_form import SourceForm
+from gui.pages.setup.wiring import Wiring
 from gui.parts.basics import (
     Foldout,
     Text,
@@ -40,27 +39,27 @@ from gui.parts.job_bar import JobBar
 from gui.parts.questions import Holder, ask_first
 
 
+def device_title(make: str) -> str:
+    return f"{MAKES[make].title} device"
+
+
 class DaqForm(SourceForm, Holder):
     subject = "wiring"
 
     def __init__(self, bench: Bench, make: str) -> None:
-        super().__init__(bench, f"{MAKES[make].title} device")
-        self._make = make
+        super().__init__(bench)
+        self._make, self._title = make, device_title(make)
         saved = bench.preferences.daq
         self._saved = saved if saved and saved.make == make else None
         self.device = choice(name="Device")
-        self.device.setPlaceholderText(f"Press Search to find {self.title}s")
+        self.device.setPlaceholderText(f"Press Search to find {self._title}s")
         self.device.currentIndexChanged.connect(self._offer)
         self.search_button = button("Search", self.search)
         self.search_bar = JobBar(passing=True)
-        self.rows = {phase: PhaseRow(phase) for phase in PHASES}
         self._found: list[Device] = []
-        self.optional = OptionalInputs(list(self.rows.values()))
-        self.optional_fold = Foldout("Voltages, speed and delays", self.optional)
-        titles = ("Phase", "Channel", "Range", "Terminals", "Sensor ratio", "Flip")
-        grid = table(titles, [(one.used, *one.fields) for one in self.rows.values()])
-        self._wiring = panel(column(panel(grid), self.optional_fold))
-        self._wiring.hide()
+        self._wiring_layout = column()
+        self._wiring_place = panel(self._wiring_layout)
+        self._wiring_place.hide()
         rate_hz = self._saved.rate_hz if self._saved else DEFAULT_RATE_HZ
         self.rate = number(LOWEST_RATE_HZ, HIGHEST_RATE_HZ, rate_hz, "S/s")
         self.remote = QLineEdit()
@@ -89,14 +88,23 @@ class DaqForm(SourceForm, Holder):
         )
         self.more = Foldout("Rate, remote chassis and profiles", panel(more))
         top = row(Text("Device"), (self.device, 1), self.search_button)
-        self.setLayout(column(top, self.search_bar, self._wiring, self.more))
+        self.setLayout(column(top, self.search_bar, self._wiring_place, self.more))
         self._is_edited = False
-        edits = [self.rate.valueChanged, self.remote.textEdited, *self.optional.edits]
-        edits += [self.certificate.textEdited, self.unencrypted.clicked]
-        for one in self.rows.values():
-            edits += one.edits
-        for edited in edits:
+        for edited in (
+            self.rate.valueChanged,
+            self.remote.textEdited,
+            self.certificate.textEdited,
+            self.unencrypted.clicked,
+        ):
             edited.connect(self._note_edit)
+
+    @cached_property
+    def wiring(self) -> Wiring:
+        """Made once a device is found, since it has more fields than all the rest of the page."""
+        made = Wiring()
+        made.edited.connect(self._note_edit)
+        self._wiring_layout.addWidget(made)
+        return made
 
     def at_stake(self) -> str:
         if not self._is_edited:
@@ -109,7 +117,7 @@ class DaqForm(SourceForm, Holder):
 
     def search(self) -> None:
         job = self.bench.lanes.views.start(MAKES[self._make].find_devices, self.server())
-        self.search_bar.watch(job, f"Searching for {self.title}s", self._list)
+        self.search_bar.watch(job, f"Searching for {self._title}s", self._list)
 
     def server(self) -> Remote:
         address, certificate = self.remote.text().strip(), self.certificate.text().strip()
@@ -123,15 +131,12 @@ class DaqForm(SourceForm, Holder):
             if self._saved:
                 return self._saved.reached_by(self.server())
             raise BenchError("No device is chosen. Press Search and pick one.")
-        inputs = tuple(one.value() for one in self.rows.values() if one.used.isChecked())
-        if not inputs:
-            raise BenchError("No phase is switched on. Tick at least one.")
         return DaqSettings(
             make=self._make,
             device=device.name,
-            inputs=inputs,
-            voltages=self.optional.voltages.value(),
-            speed=self.optional.speed.value(),
+            inputs=self.wiring.currents(),
+            voltages=self.wiring.optional.voltages.value(),
+            speed=self.wiring.optional.speed.value(),
             rate_hz=self.rate.value(),
         ).reached_by(self.server())
 
@@ -180,7 +185,7 @@ class DaqForm(SourceForm, Holder):
         fill(self.device, [(device.title, device) for device in devices])
         if not devices:
             self.search_bar.banner.say(
-                f"No {self.title} with analog inputs was found. Plug it in, then search again.",
+                f"No {self._title} with analog inputs was found. Plug it in, then search again.",
                 "warn",
             )
         names = [device.name for device in devices]
@@ -190,16 +195,12 @@ class DaqForm(SourceForm, Holder):
 
     def _offer(self) -> None:
         device = self.device.currentData()
-        self._wiring.setVisible(device is not None)
+        self._wiring_place.setVisible(device is not None)
         if device is None:
             return
         was_edited = self._is_edited
         saved = self._saved if self._saved and self._saved.device == device.name else None
-        for phase, one in self.rows.items():
-            one.offer(device)
-            if saved and saved.inputs:
-                one.restore(next((each for each in saved.inputs if each.phase == phase), None))
-        self.optional.offer(device, self._found, saved)
+        self.wiring.offer(device, self._found, saved)
         self._is_edited = was_edited
 
     def _list_profiles(self) -> None:

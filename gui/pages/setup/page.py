@@ -1,19 +1,19 @@
 """Set up: connect a source and see that it is wired correctly."""
 
-import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
 
 from acquisition.quality.problems import OF_VOLTAGES
 from analysis.display.phasors import arrows_of
-from analysis.display.scope import Scope
 from gui.bench import Bench
 from gui.pages.page import Page
 from gui.pages.setup.motor_form import MotorForm
 from gui.pages.setup.source_panel import SourcePanel
 from gui.parts.basics import Banner, Text, button, card, column, panel, row
 from gui.plots.phasors import PhasorDiagram
-from gui.plots.signals import PhasePlot, phase_key, steady_limit
 
-SPAN_S = 0.06
+_PHASORS_S = 0.5
+"""Our choice: long enough to hold the arrows still, short enough to follow a swapped lead."""
 _PAIRING = "Each voltage (V) belongs in the sector of its own colour, ahead of its current (I)."
 
 
@@ -21,9 +21,10 @@ class SetupPage(Page):
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench, "Set up")
         self.source = SourcePanel(bench)
-        self.plot = PhasePlot("Time (s)", "Current (A)")
-        self.plot.setMinimumHeight(170)
-        self._limit = 1.0
+        self._no_signal = Text("The currents appear here once a source is connected.", "muted")
+        self._no_signal.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._trace_layout = column((self._no_signal, 1))
+        self.trace: QWidget | None = None
         self.motor = MotorForm(bench)
         left = column(
             card("Source", self.source), card("Motor under test", self.motor), None, spacing=8
@@ -35,12 +36,12 @@ class SetupPage(Page):
         self._pairing = panel(column((self.phasors, 1), Text(_PAIRING, "muted")))
         remedies = row(self.flip_button, self.rewire_button, None)
         right = card(
-            "Signal check", self.check, remedies, (self._pairing, 1), (self.plot, 1), phase_key()
+            "Signal check", self.check, remedies, (self._pairing, 1), (self._trace_layout, 1)
         )
         bench.checked.connect(self._show_check)
         self.arrange((row((left, 3), (right, 2), spacing=12), 1))
         bench.source_changed.connect(self._show_source)
-        bench.ticked.connect(self._draw)
+        bench.ticked.connect(self._draw_phasors)
         self._show_source()
 
     def _show_source(self) -> None:
@@ -51,11 +52,15 @@ class SetupPage(Page):
         )
         whole = self.bench.whole_header
         self._pairing.setVisible(bool(whole and whole.rows_of("voltage")))
-        self.phasors.caption = self.plot.caption = whole.provenance.mark if whole else ""
+        self.phasors.caption = whole.provenance.mark if whole else ""
         self.phasors.show_arrows([])
         self._show_check()
-        self.plot.draw((), None)
-        self.plot.frame((0, SPAN_S), (-self._limit, self._limit))
+        if whole and self.trace is None:
+            self.trace = _trace_of(self.bench)
+            self._trace_layout.addWidget(self.trace, 1)
+        if self.trace:
+            self.trace.setVisible(whole is not None)
+        self._no_signal.setVisible(whole is None)
 
     def _reversed_phase(self) -> str | None:
         problems = self.bench.check.problems if self.bench.check else []
@@ -88,13 +93,16 @@ class SetupPage(Page):
                 " ".join(["The signal is good.", *rotation, *check.notes, *earlier]), "good"
             )
 
-    def _draw(self) -> None:
-        if self.isVisible() and (whole := self.bench.latest_whole(0.5)):
-            signal = whole.currents()
-            if self._pairing.isVisible():
-                self.phasors.show_arrows(arrows_of(whole))
-            waves, _ = Scope(signal).trace(SPAN_S)
-            self._limit = steady_limit(float(np.abs(waves.y).max()), self._limit)
-            self.plot.rename(y=f"Current ({signal.unit})")
-            self.plot.draw(signal.phases, waves)
-            self.plot.frame((0, SPAN_S), (-self._limit, self._limit))
+    def _draw_phasors(self) -> None:
+        if self._pairing.isVisible() and (whole := self.bench.latest_whole(_PHASORS_S)):
+            self.phasors.show_arrows(arrows_of(whole))
+
+
+def _trace_of(bench: Bench) -> QWidget:
+    """The first page would take a third longer if it waited for pyqtgraph."""
+    from gui.panels.live_trace import LiveTrace
+    from gui.plots.signals import phase_key
+
+    plot = LiveTrace(bench, cycles=3)
+    plot.setMinimumHeight(170)
+    return panel(column((plot, 1), phase_key()))

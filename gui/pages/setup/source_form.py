@@ -8,9 +8,9 @@ from gui.parts.job_bar import JobBar
 
 
 class SourceForm(QWidget):
-    def __init__(self, bench: Bench, title: str) -> None:
+    def __init__(self, bench: Bench) -> None:
         super().__init__()
-        self.bench, self.title = bench, title
+        self.bench = bench
 
     def connect_source(self, bar: JobBar) -> None:
         """Connect the bench as the form says, or raise `BenchError`. `bar` shows slow work."""

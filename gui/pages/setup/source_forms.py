@@ -1,7 +1,9 @@
 """The sources that the window offers, each with the form that connects it."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
@@ -12,7 +14,7 @@ from acquisition.sources.simulation import BASE_HZ, HIGHEST_HZ, LOWEST_HZ, MOST_
 from acquisition.sources.simulator import SimulatedMotor
 from acquisition.system.errors import BenchError
 from gui.bench import NOT_CONNECTED, Bench
-from gui.pages.setup.daq_form import DaqForm
+from gui.pages.setup.daq_form import DaqForm, device_title
 from gui.pages.setup.source_form import SourceForm
 from gui.parts.basics import Text, allow, button, choice, column, form, number, row, select
 from gui.parts.dialogs import file_to_open
@@ -23,18 +25,23 @@ _DRIVE = 0.0
 """In place of a mains frequency."""
 
 
-def source_forms(bench: Bench) -> dict[str, SourceForm]:
+class SourceKind(NamedTuple):
+    title: str
+    form: Callable[[Bench], SourceForm]
+
+
+def source_kinds() -> dict[str, SourceKind]:
     """By the key that the settings remember. The first is the default."""
     return {
-        **{make: DaqForm(bench, make) for make in MAKES},
-        "simulator": SimulatorForm(bench),
-        "replay": ReplayForm(bench),
+        **{make: SourceKind(device_title(make), partial(DaqForm, make=make)) for make in MAKES},
+        "simulator": SourceKind("Simulated motor", SimulatorForm),
+        "replay": SourceKind("Replay a file", ReplayForm),
     }
 
 
 class SimulatorForm(SourceForm):
     def __init__(self, bench: Bench) -> None:
-        super().__init__(bench, "Simulated motor")
+        super().__init__(bench)
         state = bench.preferences.simulation
         self.supply = choice([("60 Hz", 60.0), ("50 Hz", 50.0), ("Drive", _DRIVE)], "Supply")
         select(self.supply, _DRIVE if state.drive else state.supply_hz)
@@ -111,7 +118,7 @@ class SimulatorForm(SourceForm):
 
 class ReplayForm(SourceForm):
     def __init__(self, bench: Bench) -> None:
-        super().__init__(bench, "Replay a file")
+        super().__init__(bench)
         saved = bench.preferences
         self.file = QLineEdit(saved.replay_file, placeholderText="A recording to play in real time")
         self.rate = number(0, 1e9, saved.replay_rate_hz, "S/s", 1, "As the file says")

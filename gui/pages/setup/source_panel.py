@@ -9,7 +9,8 @@ from acquisition.signals.voltages import Lead
 from acquisition.sources.base import Source
 from acquisition.system.errors import BenchError
 from gui.bench import Bench
-from gui.pages.setup.source_forms import source_forms
+from gui.pages.setup.source_form import SourceForm
+from gui.pages.setup.source_forms import source_kinds
 from gui.parts.basics import allow, button, column, row
 from gui.parts.job_bar import JobBar
 from gui.parts.questions import START, ask_first, losses_in
@@ -19,8 +20,13 @@ class SourcePanel(QWidget):
     def __init__(self, bench: Bench) -> None:
         super().__init__()
         self._bench, self._preferences = bench, bench.preferences
-        self.forms = source_forms(bench)
-        self.kinds = {kind: button(one.title, self._show_kind) for kind, one in self.forms.items()}
+        self._offered = source_kinds()
+        self.forms: dict[str, SourceForm] = {}
+        """Of the kinds that have been chosen so far."""
+        self._forms_layout = column()
+        self.kinds = {
+            kind: button(one.title, self._show_kind) for kind, one in self._offered.items()
+        }
         group = QButtonGroup(self)
         for one in self.kinds.values():
             one.setCheckable(True)
@@ -31,7 +37,7 @@ class SourcePanel(QWidget):
         self.bar = JobBar(passing=True)
         buttons = row(self.connect_button, self.disconnect_button, None)
         self.setLayout(
-            column(row(*self.kinds.values(), None), *self.forms.values(), buttons, self.bar)
+            column(row(*self.kinds.values(), None), self._forms_layout, buttons, self.bar)
         )
         bench.source_changed.connect(self._show_state)
         self._show_kind()
@@ -89,6 +95,9 @@ class SourcePanel(QWidget):
         self._bench.disconnect_source()
 
     def _show_kind(self) -> None:
+        if self.kind not in self.forms:
+            self.forms[self.kind] = self._offered[self.kind].form(self._bench)
+            self._forms_layout.addWidget(self.forms[self.kind])
         for kind, one in self.forms.items():
             one.setVisible(kind == self.kind)
 

@@ -1,4 +1,4 @@
-"""The currents as they come in, during a take."""
+"""The currents as they come in."""
 
 import numpy as np
 
@@ -6,13 +6,14 @@ from analysis.display.scope import Scope
 from gui.bench import Bench
 from gui.plots.signals import PhasePlot, steady_limit
 
-_CYCLES, _READ_S = 6, 1.0
+_READ_S = 1.0
+"""Our choice: several cycles of the slowest drive."""
 
 
 class LiveTrace(PhasePlot):
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, bench: Bench, cycles: int) -> None:
         super().__init__("Time (s)", "Current (A)")
-        self._bench, self._limit = bench, 0.0
+        self._bench, self._cycles, self._limit = bench, cycles, 0.0
         bench.ticked.connect(self._follow)
 
     def _follow(self) -> None:
@@ -22,7 +23,7 @@ class LiveTrace(PhasePlot):
         if signal is None or signal.first_non_number():
             return self.draw((), None)
         scope = Scope(signal)
-        span_s = min(_CYCLES / scope.supply_hz, signal.seconds)
+        span_s = min(self._cycles / scope.supply_hz, signal.seconds)
         waveform, _ = scope.trace(span_s)
         self._limit = steady_limit(float(np.abs(waveform.y).max()), self._limit)
         self.rename(y=f"Current ({signal.unit})")
