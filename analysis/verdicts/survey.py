@@ -105,9 +105,9 @@ class Survey:
     def findings(self) -> list[Finding]:
         """The motor's first, then by gravity. A fault that carries on over a step stays one."""
         findings: list[Finding] = []
-        for check in self._every:
-            if check.severity and check.span_s:
-                findings = _with(findings, finding_of(check))
+        faults = [finding_of(check) for check in self._every if check.severity and check.span_s]
+        for fault in sorted(faults, key=lambda one: one.start_s):
+            findings = _with(findings, fault)
         return sorted(findings, key=lambda one: (one.code in OF_THE_SUPPLY, -one.rank))
 
     def _add_segment(self, segment: Segment, rpm: float | None) -> bool:
@@ -217,9 +217,11 @@ def finding_of(check: Check) -> Finding:
 
 
 def _with(findings: list[Finding], new: Finding) -> list[Finding]:
+    """`new` begins no earlier than any of `findings`."""
     for place, earlier in enumerate(findings):
         if earlier.title == new.title and new.start_s - earlier.end_s < SAME_FAULT_S:
             graver = new if new.rank > earlier.rank else earlier
-            joined = graver.model_copy(update={"start_s": earlier.start_s, "end_s": new.end_s})
+            span = {"start_s": earlier.start_s, "end_s": max(earlier.end_s, new.end_s)}
+            joined = graver.model_copy(update=span)
             return [*findings[:place], joined, *findings[place + 1 :]]
     return [*findings, new]
