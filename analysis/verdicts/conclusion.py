@@ -30,6 +30,14 @@ def codes_of(kind: Kind | None) -> set[Kind]:
 
 
 def concluded(verdict: Verdict) -> Verdict:
+    """With its outcome, headline, certainty, action and blind spots."""
+    if not verdict.is_practice_model:
+        return verdict.model_copy(update=_words(verdict))
+    no_opinion = {"status": "diagnosed", "label": None, "kind": None, "confidence": None}
+    return verdict.model_copy(update=_words(verdict.model_copy(update=no_opinion)))
+
+
+def _words(verdict: Verdict) -> dict[str, object]:
     conclusion = _fault(verdict) or _watch(verdict) or _pass(verdict) or _inconclusive(verdict)
     blind_spots = [
         f"{check.title}: {check.why}"
@@ -39,8 +47,7 @@ def concluded(verdict: Verdict) -> Verdict:
     certainty, stator = _certainty(verdict), verdict.check("stator-short")
     if conclusion.outcome == "pass" and stator and stator.outcome == "pass":
         certainty += f" {stator.why}"  # It says how large a short could still be there.
-    words = {"certainty": certainty, "blind_spots": blind_spots}
-    return verdict.model_copy(update=vars(conclusion) | words)
+    return vars(conclusion) | {"certainty": certainty, "blind_spots": blind_spots}
 
 
 def _is_sure(verdict: Verdict) -> bool:
@@ -140,6 +147,8 @@ def _inconclusive(verdict: Verdict) -> Conclusion:
 def _certainty(verdict: Verdict) -> str:
     if verdict.status == "cannot-assess":
         return "The signal is not fit to be judged."
+    if verdict.is_practice_model:
+        return "From physics alone: the model knows only simulated motors."
     if verdict.label is None:
         return "From physics alone, without a trained model."
     if verdict.status == "unfamiliar":

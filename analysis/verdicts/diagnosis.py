@@ -86,6 +86,8 @@ def diagnose(
         *check.notes,
     ]
     if model and opinion:
+        is_simulated = signal.provenance.is_simulated
+        verdict.is_practice_model = model.card.evaluation.simulated and not is_simulated
         _add_opinion(verdict, model.card, opinion)
     verdict.starts = survey.starts
     if main:
@@ -137,8 +139,12 @@ def _add_opinion(verdict: Verdict, card: Card, opinion: Opinion) -> None:
     verdict.model, verdict.label, verdict.kind = card.id, opinion.label, opinion.kind
     verdict.model_summary = f"{METHODS[card.recipe.method]}. {card.evaluation.in_words()[0]}"
     verdict.status = "diagnosed" if opinion.familiar else "unfamiliar"
-    verdict.confidence, verdict.reasons = opinion.confidence, list(opinion.reasons)
-    verdict.notes, verdict.phase_map = verdict.notes + opinion.notes, opinion.phase_map
+    verdict.confidence, verdict.phase_map = opinion.confidence, opinion.phase_map
+    verdict.notes += opinion.notes
+    if verdict.is_practice_model:
+        verdict.notes.append(f"The model's nearest label, '{opinion.label}', decides nothing here.")
+        return
+    verdict.reasons = list(opinion.reasons)
     if opinion.familiar and (clash := _contradiction(verdict, card, opinion)):
         verdict.disagreement, verdict.confidence = True, min(opinion.confidence, CONTRADICTED)
         verdict.reasons.insert(0, f"Physics and the model disagree: {clash}")

@@ -41,7 +41,7 @@ def _point(verdict: Verdict, at_s: float) -> Point:
     trouble = ""
     if verdict.status == "cannot-assess":
         trouble = f"Monitor is blind. {' '.join(verdict.reasons[:1])}"
-    elif verdict.status == "unfamiliar":
+    elif verdict.status == "unfamiliar" and not verdict.is_practice_model:
         trouble = "Monitor does not know this signal. Look at the Diagnose page."
     elif verdict.outcome == "inconclusive":
         trouble = f"Monitor is partly blind. {verdict.headline}."

@@ -92,6 +92,8 @@ class Verdict(BaseModel):
     model: str | None = None
     model_summary: str = ""
     """Its method and held-out score at the time."""
+    is_practice_model: bool = False
+    """It knows only simulated motors and this may be a real one, so its label decides nothing."""
 
     @property
     def tone(self) -> Tone:
