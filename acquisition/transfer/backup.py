@@ -1,6 +1,5 @@
 """A whole workspace in one zip file, and back."""
 
-import json
 import os
 import re
 import tempfile
@@ -18,10 +17,13 @@ from acquisition.system.disk import disk_errors, move
 from acquisition.system.errors import BenchError
 from acquisition.system.jobs.progress import SILENT, Progress
 from acquisition.transfer.filling import UNFINISHED, check_space, filling, sync
-from acquisition.workspace.folder import FORMAT_VERSION, MARKER, Workspace
+from acquisition.workspace.folder import MARKER, Workspace, format_in
 from acquisition.workspace.journal import JOURNAL
+from acquisition.workspace.listing import takes_still_there
 from acquisition.workspace.records import Recording
 from acquisition.workspace.store import CATALOGUE
+from acquisition.workspace.tables import SAFE_ID
+from acquisition.workspace.takes import MODELS
 
 ENDING = ".mbbackup"
 _SIGN = b"MotorBench backup, files: "
@@ -29,7 +31,7 @@ _SIGN = b"MotorBench backup, files: "
 _CARD, _WAITING_CARD = "card.json", "card.waiting"
 _MODEL_FILE = re.compile(r"card\.(json|waiting)|pipeline\.(npz|skops|next-[0-9a-f]+)")
 """A model that is being saved or refitted has a file under a waiting name."""
-_ID = r"\w[\w -]*"
+_ID = SAFE_ID.pattern
 _IN_A_BACKUP = re.compile(
     rf"{re.escape(MARKER)}|{re.escape(JOURNAL)}|recordings/{_ID}\.tdms"
     rf"|models/{_ID}/({_MODEL_FILE.pattern})"
@@ -151,7 +153,7 @@ def _numbered(path: Path) -> Path:
 def _write(workspace: Workspace, draft: Path, progress: Progress) -> Backup:
     """The journal is read first: a take's file is whole before the journal lists it."""
     journal = workspace.catalogue.journal_bytes()
-    takes = workspace.catalogue.select(Recording, "NOT emptied")
+    takes = takes_still_there(workspace)
     notes = []
     # Stored: measured samples hardly shrink, and deflating them takes many times as long.
     with ZipFile(draft, "x") as archive:
@@ -160,7 +162,7 @@ def _write(workspace: Workspace, draft: Path, progress: Progress) -> Backup:
         for take in progress.each(takes, len(takes), "Backing up"):
             notes += _add_take(archive, workspace, take)
         sound = len(takes) - len(notes)
-        for model in sorted((workspace.folder / "models").glob("*/")):
+        for model in sorted((workspace.folder / MODELS).glob("*/")):
             notes += _add_model(archive, model)
         archive.comment = _SIGN + str(len(archive.infolist())).encode()
     if damage := workspace.catalogue.damage():
@@ -187,7 +189,7 @@ def _add_take(archive: ZipFile, workspace: Workspace, take: Recording) -> list[s
 def _add_model(archive: ZipFile, folder: Path) -> list[str]:
     """Gives a note for each file that it lacks. Its content is checked when the model is opened."""
     files = {path.name for path in folder.glob("*") if _MODEL_FILE.fullmatch(path.name)}
-    if not files or not re.fullmatch(_ID, folder.name):
+    if not files or not SAFE_ID.fullmatch(folder.name):
         return []
     notes = []
     if _WAITING_CARD not in files:
@@ -268,12 +270,7 @@ def _wrapping_folder(archive: ZipFile) -> str | None:
 def _check_format(path: Path, archive: ZipFile, marker: ZipInfo) -> None:
     if marker.file_size > _LARGEST_MARKER:
         raise BadZipFile(f"its {MARKER} is not MotorBench's")
-    version = int(json.loads(b"".join(chunks_of(archive, marker)))["format"])
-    if version > FORMAT_VERSION:
-        raise BenchError(
-            f"{path.name} was saved by a newer MotorBench (format {version}). "
-            "Update MotorBench to open it. Nothing was changed."
-        )
+    format_in(b"".join(chunks_of(archive, marker)), path.name)
 
 
 def _extract(path: Path, archive: ZipFile, member: ZipInfo, target: Path) -> None:

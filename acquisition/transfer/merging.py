@@ -1,6 +1,8 @@
 """Merging another workspace into this one. The other is only read."""
 
+import filecmp
 import json
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -9,9 +11,10 @@ from acquisition.system.errors import BenchError
 from acquisition.system.jobs.progress import SILENT, Progress
 from acquisition.workspace.changes import Change, put
 from acquisition.workspace.folder import Workspace
+from acquisition.workspace.listing import verdict_count
 from acquisition.workspace.names import name_key
-from acquisition.workspace.reconciling import clashes, in_words, settled
-from acquisition.workspace.records import Diagnosis, Recording, Setting
+from acquisition.workspace.reconciling import Clash, clashes, in_words, settled
+from acquisition.workspace.records import Recording, Setting
 from acquisition.workspace.recovery import unlisted_files
 from acquisition.workspace.register import Register
 from acquisition.workspace.take_file import continuation, described_by_itself, whole_take
@@ -63,6 +66,13 @@ class _Merge:
         self._ours, self._other, self._stage = workspace, other, stage
         self._result = Merged()
         self._unlisted: list[Recording] = []
+        self._their_takes = {take.id: take for take in other.catalogue.select(Recording)}
+        self._before: dict[str, Recording] = {}
+        """Our takes, as `_settings` has our settings, before the other's edits came in."""
+        self._settings: dict[str, str] = {}
+        self._clashes: list[Clash] = []
+        self._is_unrelated = False
+        """The two have no common past."""
 
     def run(self, progress: Progress) -> Merged:
         catalogue, result = self._ours.catalogue, self._result
@@ -70,7 +80,7 @@ class _Merge:
         if damage := self._other.catalogue.damage():
             result.notes.append(f"In the other workspace: {damage}")
         (self._stage / TOGETHER).touch()
-        takes = self._other.catalogue.select(Recording)
+        takes = self._their_takes.values()
         for take in progress.each(takes, len(takes), "Copying recordings"):
             self._stage_take(take)
         self._stage_unlisted()
@@ -81,23 +91,24 @@ class _Merge:
             self._before = {take.id: take for take in catalogue.select(Recording)}
             self._settings = {key: self._ours.setting(key) for key in (*_SETTINGS, "demo")}
             self._clashes = clashes(ours, theirs)
-            self._is_unrelated = bool(ours) and not {one.stamp for one in ours} & {
-                one.stamp for one in theirs
-            }
-            verdicts = len(catalogue.select(Diagnosis))
+            our_stamps = {one.stamp for one in ours}
+            self._is_unrelated = bool(ours) and our_stamps.isdisjoint(one.stamp for one in theirs)
+            verdicts = verdict_count(self._ours)
             catalogue.absorb(theirs, self._settle)
-            result.verdicts = len(catalogue.select(Diagnosis)) - verdicts
-            after = catalogue.select(Recording, "NOT emptied")
+            result.verdicts = verdict_count(self._ours) - verdicts
+            after = [take for take in catalogue.select(Recording) if not take.emptied]
         result.added = [take for take in after if take.id not in self._before]
         result.changed = sum(take != self._before.get(take.id, take) for take in after)
         return result
 
     def _stage_take(self, take: Recording) -> None:
-        """Where we lack its file, or have only the start of it."""
+        """Where we lack its file, or have only the start of it. A damaged one is mended."""
         ours, theirs = self._ours.takes.find(take.id), self._other.takes.find(take.id)
-        if ours.exists() and not (theirs.exists() and theirs.stat().st_size > ours.stat().st_size):
+        if not theirs.exists() and (ours.exists() or take.emptied):
             return
-        if take.emptied and not theirs.exists():
+        if ours.exists() and theirs.stat().st_size <= ours.stat().st_size:
+            if not filecmp.cmp(ours, theirs, shallow=False):
+                self._mend(take.id, theirs)
             return
         try:
             whole_take(take, theirs)
@@ -107,6 +118,16 @@ class _Merge:
         own = self._ours.recordings_among([take.id])
         if not ours.exists() or not own or continuation(own[0], theirs):
             copy_whole(theirs, self._stage / f"{take.id}.tdms")
+
+    def _mend(self, take_id: str, theirs: Path) -> None:
+        """If ours is the damaged one. A repair stands even if the merge then fails."""
+        for take in self._ours.recordings_among([take_id]):
+            try:
+                self._ours.load(take, trimmed=False)
+            except BenchError:
+                with suppress(BenchError):  # Theirs is no better, and `verify` names ours.
+                    self._ours.mend_from(take, theirs)
+                    self._result.notes.append(f"The damaged file of {take.title} was restored.")
 
     def _stage_unlisted(self) -> None:
         """Takes whose program died before it could list them."""
@@ -146,7 +167,8 @@ class _Merge:
     def _follow_files(self) -> list[Change]:
         """A merge removes no file: what only the other emptied stays in our bin."""
         changes = []
-        for take in self._ours.catalogue.select(Recording, "emptied OR interrupted"):
+        takes = self._ours.catalogue.select(Recording)
+        for take in (one for one in takes if one.emptied or one.interrupted):
             staged, own = self._stage / f"{take.id}.tdms", self._ours.path_of(take.id)
             if take.emptied and (own.exists() or (staged.exists() and take.state != "bin")):
                 changes.append(Change("Recording", take.id, {"emptied": False}))
@@ -157,10 +179,10 @@ class _Merge:
 
     def _one_of_each_signal(self) -> list[Change]:
         """A file that was imported on both sides is one take. The later import goes to the bin."""
-        theirs = {take.id for take in self._other.catalogue.select(Recording)}
+        theirs = self._their_takes
         first: dict[str, Recording] = {}
         changes = []
-        for take in self._ours.catalogue.select(Recording, "state IN ('dataset', 'excluded')"):
+        for take in self._ours.recordings("dataset", "excluded"):
             if (take.id in theirs) == (take.id in self._before):
                 continue
             earlier = first.setdefault(take.digest, take)

@@ -160,11 +160,15 @@ class Workspace:
         """The sync tool's copy from which a damaged file was restored, if there is a sound one."""
         for copy in self.takes.copies_of(take.id):
             with suppress(BenchError, OSError):
-                whole_take(take, copy)
-                self._set_aside(take)
-                copy_whole(copy, self.path_of(take.id))
+                self.mend_from(take, copy)
                 return copy
         return None
+
+    def mend_from(self, take: Recording, copy: Path) -> None:
+        """Put a copy in place of a damaged file. Raises `BenchError` unless the copy is sound."""
+        whole_take(take, copy)
+        self._set_aside(take)
+        copy_whole(copy, self.path_of(take.id))
 
     def _set_aside(self, take: Recording) -> None:
         if (path := self.path_of(take.id)).exists():
@@ -224,18 +228,23 @@ class Workspace:
                 "Check the path, or record or import something to create one."
             )
         try:
-            version = int(json.loads(marker.read_bytes())["format"])
+            return format_in(marker.read_bytes(), str(self.folder))
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise BenchError(
                 f"{marker} cannot be read. Restore it from a backup, or write "
                 f'{{"format": {FORMAT_VERSION}}} into it. The recordings are not affected.'
             ) from error
-        if version > FORMAT_VERSION:
-            raise BenchError(
-                f"{self.folder} was saved by a newer MotorBench (format {version}). "
-                "Update MotorBench to open it. Nothing was changed."
-            )
-        return version
+
+
+def format_in(marker: bytes, holder: str) -> int:
+    """The format that a marker file states. A newer one is refused, with the name of its holder."""
+    version = int(json.loads(marker)["format"])
+    if version > FORMAT_VERSION:
+        raise BenchError(
+            f"{holder} was saved by a newer MotorBench (format {version}). "
+            "Update MotorBench to open it. Nothing was changed."
+        )
+    return version
 
 
 def _check_edit(edited: Recording) -> None:

@@ -23,6 +23,11 @@ def limit_sets(workspace: Workspace) -> list[LimitSet]:
     return sorted(sets, key=lambda one: one.name.casefold())
 
 
+def motors_without_their_set(workspace: Workspace) -> list[Motor]:
+    where = "limit_set != '' AND merged_into = '' AND limit_set NOT IN (SELECT id FROM LimitSet)"
+    return workspace.catalogue.select(Motor, where)
+
+
 def delete_limit_set(workspace: Workspace, set_id: str) -> None:
     """Refused while a motor uses it. Past verdicts hold the limits that they were given with."""
     with workspace.catalogue.locked():

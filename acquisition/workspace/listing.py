@@ -162,6 +162,11 @@ def takes_still_there(workspace: Workspace) -> list[Recording]:
     return workspace.catalogue.select(Recording, _STILL_THERE)
 
 
+def verdict_count(workspace: Workspace) -> int:
+    [(count,)] = workspace.catalogue.query("SELECT count(*) FROM Diagnosis")
+    return int(count)
+
+
 def settings_under(workspace: Workspace, heading: str) -> list[Setting]:
     """Those whose key is `heading`, a blank and more."""
     return workspace.catalogue.select(Setting, "id GLOB ?", [f"{heading} *"])

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from acquisition.system.errors import BenchError
 from acquisition.workspace.changes import Change, put
 from acquisition.workspace.folder import Workspace
-from acquisition.workspace.limit_sets import limit_set_of, limit_sets
+from acquisition.workspace.limit_sets import limit_set_of, limit_sets, motors_without_their_set
 from acquisition.workspace.names import name_key, tidy
 from acquisition.workspace.records import NO_MOTOR, LimitSet, Motor, Setting, new_id
 from acquisition.workspace.register import Register
@@ -34,9 +34,7 @@ def limits_of(workspace: Workspace, motor: Motor = NO_MOTOR) -> Limits:
 def damaged_limits(workspace: Workspace) -> list[str]:
     """Why the workspace's limits, a named set or a motor's cannot be used, each cause once."""
     users = [NO_MOTOR, *(Motor(limit_set=one.id) for one in limit_sets(workspace))]
-    users += workspace.catalogue.select(
-        Motor, "limit_set != '' AND merged_into = '' AND limit_set NOT IN (SELECT id FROM LimitSet)"
-    )
+    users += motors_without_their_set(workspace)
     causes = []
     for motor in users:
         try:
