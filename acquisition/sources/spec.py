@@ -83,6 +83,15 @@ def _inputs(
     channels = options.channels
     if not channels and (shared or options.flip):
         channels = MAKES[make].usual_channels
+    for phase in options.flip:
+        if phase not in PHASES[: len(channels)]:
+            raise BenchError(f"There is no phase {phase} to flip. Give its letter, such as A.")
+    for channel in channels:
+        if _on(device, channel).rpartition("/")[0].casefold() != device.casefold():
+            raise BenchError(
+                f"{channel} is no channel of {device}. The currents must all be on the device "
+                "that the source names."
+            )
     return [
         {
             "phase": phase,

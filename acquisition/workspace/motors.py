@@ -28,6 +28,14 @@ def motor_named(workspace: Workspace, name: str) -> Motor:
     return Register(workspace.catalogue).known_motor(name) or Motor(name=tidy(name))
 
 
+def known_motor(workspace: Workspace, name: str) -> Motor:
+    """Raises `BenchError` if the workspace has none of that name."""
+    motor = motor_named(workspace, name)
+    if not motor.id:
+        raise BenchError(f"There is no motor called '{motor.name}' in this workspace.")
+    return motor
+
+
 def motor_for(workspace: Workspace, occasion: Occasion) -> Motor:
     """The occasion's motor, with the poles and bearings that were given for this one test."""
     motor = motor_named(workspace, occasion.motor)
@@ -76,8 +84,9 @@ def check_nameplate(motor: Motor) -> None:
 
 
 def describe_motor(workspace: Workspace, name: str, values: Mapping[str, Any]) -> Motor:
-    """Set some of a motor's values and leave the others. The motor is added if it is new."""
-    return save_motor(workspace, replace(motor_named(workspace, name), **values))
+    """Set some of a motor's values and leave the others. A new one is added, but not renamed."""
+    motor = known_motor(workspace, name) if "name" in values else motor_named(workspace, name)
+    return save_motor(workspace, replace(motor, **values))
 
 
 def nameplate_in_words(motor: Motor) -> str:

@@ -4,10 +4,9 @@ import re
 from typing import NamedTuple
 from unicodedata import normalize
 
-from acquisition.system.errors import BenchError
 from acquisition.workspace.folder import Workspace
 from acquisition.workspace.listing import FiledVerdict, filed_verdicts
-from acquisition.workspace.motors import motor_named
+from acquisition.workspace.motors import known_motor
 from analysis.verdicts.stored import completed
 from analysis.verdicts.verdict import TONES
 
@@ -52,9 +51,7 @@ def search_history(
     workspace: Workspace, text: str, motor_name: str = "", *, struck: bool = False
 ) -> list[FiledVerdict]:
     """The standing verdicts that match, or else the struck ones: of one motor, if it is named."""
-    motor = motor_named(workspace, motor_name) if motor_name else None
-    if motor and not motor.id:
-        raise BenchError(f"There is no motor called '{motor.name}' in this workspace.")
+    motor = known_motor(workspace, motor_name) if motor_name else None
     index = HistoryIndex(completed(workspace, filed_verdicts(workspace, motor)))
     return [one for one in index.find(text) if one.struck == struck]
 
