@@ -13,7 +13,7 @@ from acquisition.files.roles.companions import (
     first_unusable,
 )
 from acquisition.files.roles.sorting import Sorted
-from acquisition.files.roles.units import UNITS, Unit
+from acquisition.files.roles.units import HIGHEST_PROBE_V, UNITS, Unit
 from acquisition.files.rows import check_empty_rows, complete_rows, row_number, trimming_notes
 from acquisition.files.sheet import LISTED_COLUMNS, Column, Sheet, column_names, listed
 from acquisition.signals.arrays import Floats
@@ -23,9 +23,6 @@ from acquisition.signals.piecewise import deviation, not_finite
 from acquisition.signals.provenance import Provenance
 from acquisition.signals.spooling import stacked
 from acquisition.system.errors import BenchError, Field
-
-_HIGHEST_PROBE_V = 20.0
-"""RMS. Our choice: twice the 10 V range of a DAQ's input, and far below any motor's supply."""
 
 
 def of_own_take(
@@ -87,8 +84,8 @@ def of_columns(
     witnesses = currents or [one.column for one in voltages] or columns.signals
     rate = settled_rate(
         sheet,
-        _cut(time, kept) if time else None,
-        [_cut(column, kept) for column in witnesses],
+        time.cut(kept.start, kept.stop) if time else None,
+        [column.cut(kept.start, kept.stop) for column in witnesses],
         options.rate_hz,
         title,
     )
@@ -123,10 +120,6 @@ def of_columns(
     if companions:  # It is related to a take that holds these currents alone.
         return replace(signal, provenance=replace(provenance, stream=signal.currents().digest()))
     return signal
-
-
-def _cut(column: Column, kept: slice) -> Column:
-    return replace(column, values=column.values[kept], missing=None)
 
 
 def _whole_companions(
@@ -173,7 +166,7 @@ def _check_no_supply(channels: list[Channel], samples: Floats, title: str) -> No
     for channel, values in zip(channels, samples, strict=True):
         in_volts = channel.role == "current" and channel.unit == "V"
         is_unnamed = not names.CURRENT.search(channel.name)
-        if in_volts and is_unnamed and deviation(values) > _HIGHEST_PROBE_V:
+        if in_volts and is_unnamed and deviation(values) > HIGHEST_PROBE_V:
             raise BenchError(
                 f"{title}: column '{channel.name}' holds {values.std():.0f} V, which is a voltage "
                 "and no current probe's output. Name the currents ",

@@ -9,7 +9,6 @@ from acquisition.files.roles.currents import says_current
 from acquisition.files.roles.names import says_voltage
 from acquisition.files.roles.sorting import Sorted, sort_columns
 from acquisition.files.roles.units import rpm_per_unit
-from acquisition.files.roles.waves import Behaviour
 from acquisition.files.sheet import Column, Sheet, Vector, aligned, find_column, listed, padded
 from acquisition.signals.piecewise import are_equal
 from acquisition.system.errors import BenchError
@@ -153,7 +152,7 @@ def _holds_no_current(sheet: Sheet) -> bool:
 
 def _is_a_level(column: Column) -> bool:
     """As a DC link or a torque is. A stopped motor's current is not: it lies about zero."""
-    behaviour = Behaviour(column)
+    behaviour = column.behaviour
     return behaviour.is_level and behaviour.line is None and not says_current(column)
 
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from acquisition.files.behaviour import Behaviour
 from acquisition.signals.arrays import Floats
 from acquisition.signals.measurement import Measurement
 from acquisition.signals.piecewise import first_true, flags, not_finite, scaled
@@ -25,6 +27,17 @@ class Column:
     """Cells that are empty or hold no number, and read NaN. One that says NaN is not missing."""
     is_clock: bool = False
     """Its values are times in seconds beyond doubt: clock stamps, or a format's own time axis."""
+
+    @cached_property
+    def behaviour(self) -> Behaviour:
+        return Behaviour(self.values)
+
+    def cut(self, start: int, stop: int) -> "Column":
+        """Itself if that is all of it, so that its behaviour is worked out once."""
+        if start == 0 and stop >= len(self.values):
+            return self
+        missing = None if self.missing is None else self.missing[start:stop]
+        return replace(self, values=self.values[start:stop], missing=missing)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,11 +69,7 @@ class Sheet:
 
     def cut(self, start: int, stop: int) -> "Sheet":
         """Only its columns change."""
-        columns = []
-        for column in self.columns:
-            missing = None if column.missing is None else column.missing[start:stop]
-            columns.append(replace(column, values=column.values[start:stop], missing=missing))
-        return replace(self, columns=columns)
+        return replace(self, columns=[column.cut(start, stop) for column in self.columns])
 
 
 class Vector(NamedTuple):

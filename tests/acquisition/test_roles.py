@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, event, given, settings
+from hypothesis import HealthCheck, assume, event, given, settings
 from hypothesis import strategies as st
 
 from acquisition.files.options import ReadOptions
@@ -83,9 +83,10 @@ def write(path, columns, separator=",", decimal="."):
     return path
 
 
-@settings(suppress_health_check=list(HealthCheck), max_examples=300)
+@settings(suppress_health_check=list(HealthCheck), max_examples=500)
 @given(
     currents=st.sampled_from(CURRENTS),
+    count=st.sampled_from([1, 2, 3]),
     voltages=st.sampled_from(VOLTAGES),
     kept_voltages=st.sampled_from([0, 0, 1, 2, 3]),
     others=st.lists(st.sampled_from(list(OTHERS)), unique=True, max_size=4),
@@ -95,14 +96,17 @@ def write(path, columns, separator=",", decimal="."):
     seed=st.integers(0, 999),
 )
 def test_a_known_signal_among_other_columns_is_read_rightly_or_asked_about(
-    tmp_path, currents, voltages, kept_voltages, others, time, rate_hz, marks, seed
+    tmp_path, currents, count, voltages, kept_voltages, others, time, rate_hz, marks, seed
 ):
     random = np.random.default_rng(seed)
     seconds = np.arange(max(400, rate_hz // 16)) / rate_hz
     angle = 2 * np.pi * random.choice([50, 60]) * seconds
     amps = phases(angle - random.uniform(0.3, 1.4), random.choice([0.5, 8, 120]), random)
+    amps, headings = amps[:count], currents.split(";")[:count]
+    # Alone, these are voltages to any reader.
+    assume(headings != ["U"] and not (headings == ["CH1 (V)"] and amps.std() > 20))
     volts = phases(angle, random.choice([3.25, 325]), random)
-    blocks = [dict(zip(currents.split(";"), amps, strict=True))]
+    blocks = [dict(zip(headings, amps, strict=True))]
     blocks.append(dict(list(zip(voltages.split(";"), volts, strict=True))[:kept_voltages]))
     blocks += [{random.choice(OTHERS[one]): other_values(one, angle, random)} for one in others]
     random.shuffle(blocks)
@@ -113,7 +117,8 @@ def test_a_known_signal_among_other_columns_is_read_rightly_or_asked_about(
     except BenchError as question:
         event("question")
         assert "--channels" in str(question) or "--rate" in str(question)
-        assert others or kept_voltages or "no current probe" in str(question), "Nothing is in doubt"
+        is_plain = not others and not kept_voltages and headings != ["rood", "geel"]
+        assert not is_plain or "no current probe" in str(question), "Nothing is in doubt"
         return
     assert signal.rate_hz == pytest.approx(rate_hz)
     assert np.array_equal(signal.currents().samples, amps)
@@ -187,3 +192,51 @@ def test_unnamed_voltages_beside_a_current_that_starts_late_are_a_question(tmp_p
 def test_another_machines_current_beside_two_phases_is_a_question(tmp_path):
     with pytest.raises(BenchError, match="Which columns"):
         read(tmp_path, "L1;L2;Fan current (A)", [*AMPS[:2], 0.4 * np.sin(ANGLE - 0.5)])
+
+
+FAN = 7 * np.sin(ANGLE + 2.3)
+QUIET = np.random.default_rng(2).normal(0, 0.01, (3, 1500))
+
+
+@pytest.mark.parametrize(
+    ("heading", "rows"),
+    [
+        ("L1;Fan current (A)", [AMPS[0], FAN]),
+        ("CH1 (V);Fan current (A)", [AMPS[0], FAN]),
+        ("L1;Fan current L1 (A)", [AMPS[0], FAN]),
+        ("rood;Fan current (A)", [8 * np.sin(0.6 * ANGLE), FAN]),
+        ("L1;I_N (A)", [AMPS[0], FAN]),
+        ("Ia;Fan current (A)", [AMPS[0], AMPS[1]]),
+        ("Ia;Fan current (A)", [AMPS[0], AMPS[0] / 20]),
+        ("L1;Puhallin", [AMPS[0], AMPS[1]]),
+        ("Ia;Ib;Fan current (A)", AMPS),
+        ("CH1;CH2;Puhallin", [*AMPS[:2], FAN]),
+        ("Strom 1;Fan current (A)", [AMPS[0], FAN]),
+        ("Ia;Ib;Ic;Fan current (A)", [*QUIET, FAN]),
+        ("L1;L2;L3;Puhallin", [*QUIET, FAN]),
+    ],
+)
+def test_another_machines_current_is_never_taken_for_a_phase(tmp_path, heading, rows):
+    with pytest.raises(BenchError, match="Which columns"):
+        read(tmp_path, heading, rows)
+
+
+@pytest.mark.parametrize(
+    ("heading", "other"),
+    [
+        ("Ia;Puhallin", FAN),
+        ("Motor current (A);CH2", FAN),
+        ("CH1 (A);CH2 (V)", FAN),
+        ("A相电流;Tärinä", np.sin(0.48 * ANGLE)),
+        ("Prąd (A);Napięcie (V)", 40 * FAN),
+        ("Pump current (A);Spare", QUIET[0]),
+    ],
+)
+def test_one_current_that_nothing_rivals_brings_no_question(tmp_path, heading, other):
+    assert np.array_equal(read(tmp_path, heading, [AMPS[0], other]).samples, AMPS[:1])
+
+
+@pytest.mark.parametrize("heading", ["Untitled;Untitled 1;Untitled 2", "rood;geel;blauw"])
+def test_unbalanced_phases_need_not_be_named_as_siblings(tmp_path, heading):
+    amps = (AMPS * [[1], [1.6], [1]]).round(5)
+    assert np.array_equal(read(tmp_path, heading, amps).samples, amps)

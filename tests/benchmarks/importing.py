@@ -1,16 +1,21 @@
 """Importing CSV files beside pandas and npTDMS, each in a new process, and a long take's memory."""
 
-import compileall
 import os
 import shutil
 import sys
-from pathlib import Path
 
 import numpy as np
 import polars as pl
 from nptdms import ChannelObject, TdmsWriter
 
-from tests.benchmarks.measuring import command, scratch, show, simulated_takes, timed_process
+from tests.benchmarks.measuring import (
+    command,
+    compile_sources,
+    scratch,
+    show,
+    simulated_takes,
+    timed_process,
+)
 from tests.support.signals import motor
 
 PEER = """
@@ -30,9 +35,7 @@ def write(path, signal):
 
 
 def run():
-    # As in an installed copy, and as the peer's libraries are.
-    for package in ("acquisition", "analysis", "gui"):
-        compileall.compile_dir(Path(__file__).parents[2] / package, quiet=2)
+    compile_sources()
     beside_pandas()
     long_recordings()
 

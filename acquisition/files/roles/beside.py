@@ -1,8 +1,8 @@
 """The voltages and the speed that their names or units give away."""
 
 from acquisition.files.roles import names
-from acquisition.files.roles.currents import are_numbered, have_phases, in_phase_order
 from acquisition.files.roles.phases import named_lines
+from acquisition.files.roles.siblings import are_numbered, have_phases, in_phase_order
 from acquisition.files.roles.sorting import Sorted
 from acquisition.files.roles.units import bare_name, base_unit, rpm_per_unit
 from acquisition.files.sheet import Column

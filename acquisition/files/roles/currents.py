@@ -1,30 +1,38 @@
 """Which columns are the phase currents.
 
-The values say which columns are waves, and which of those are one system. Names and units say
-which system is the current. A column that is no wave is a phase only as the sibling of one, so
-that a dead phase is reported and not passed over.
+1. The values say which columns are waves, and which of those are one system.
+2. Names and units say which system is the current.
+3. A column that is no wave is a phase only as the sibling of one, so that a dead phase is
+   reported and not passed over.
+4. One or two waves may be another machine's, so they stand only where nothing rivals them.
+
+A step that is left in doubt gives no columns, and the user is asked.
 """
 
-import re
 from itertools import combinations, permutations
 from typing import NamedTuple
 
 from acquisition.files.roles import names
-from acquisition.files.roles.phases import LETTER_ORDERS, named_phases, phase_order
+from acquisition.files.roles.siblings import (
+    are_siblings,
+    have_phases,
+    in_phase_order,
+    share_a_stem,
+    siblings_of,
+)
 from acquisition.files.roles.sorting import Sorted
 from acquisition.files.roles.systems import (
+    are_balanced,
     are_in_step,
     are_phases,
     are_sized_alike,
     may_be_miswired,
 )
-from acquisition.files.roles.units import UNITS, bare_name, base_unit
-from acquisition.files.roles.waves import Behaviour, Waves, waves_among
+from acquisition.files.roles.units import HIGHEST_PROBE_V, UNITS, bare_name, base_unit, to_base_unit
+from acquisition.files.roles.waves import Waves, waves_among
 from acquisition.files.sheet import Column
 from acquisition.signals.channels import PHASES
 
-_MOST_COMPARED = 12
-"""Waves at one frequency. Our choice: among more there is surely more than one system."""
 _FLAG_STATES = 2
 _CONVERTERS_STEP = 0.01
 """Of a wave's RMS. Our choice: a dead channel may flicker by so much between two values."""
@@ -40,12 +48,8 @@ class Choice(NamedTuple):
 
 def choose_currents(columns: Sorted) -> Choice:
     possible = [c for c in columns.others if says_current(c) or not _says_foreign(c)]
-    behaviours = {column: Behaviour(column) for column in possible}
-    groups = _without_ripple(waves_among(behaviours), behaviours)
-    if groups:
-        choice = _among_waves(groups, columns, behaviours)
-    else:
-        choice = _by_names_alone(possible, columns, behaviours)
+    groups = _without_ripple(waves_among(possible))
+    choice = _by_waves(possible, groups, columns) if groups else _by_names_alone(possible, columns)
     if not choice.is_sure:
         return choice
     return Choice(in_phase_order([c for c in columns.signals if c in choice.columns]), True)
@@ -55,39 +59,35 @@ def says_current(column: Column) -> bool:
     return base_unit(column) == "A" or bool(names.CURRENT.search(column.name))
 
 
-def in_phase_order(columns: list[Column]) -> list[Column]:
-    """Ib, Ia, Ic as Ia, Ib, Ic."""
-    return [columns[place] for place in phase_order([bare_name(column) for column in columns])]
+def _says_foreign(column: Column) -> bool:
+    if column.unit in UNITS:
+        return False
+    return bool(names.FOREIGN_UNIT.fullmatch(column.unit) or names.FOREIGN.search(column.name))
 
 
-def have_phases(columns: list[Column]) -> bool:
-    return bool(named_phases([bare_name(column) for column in columns]))
-
-
-def are_numbered(columns: list[Column]) -> bool:
-    """Whether their names are alike but for a number, as those of an instrument's channels are."""
-    return len({re.sub(r"\d+", "0", bare_name(column)) for column in columns}) == 1
-
-
-def _without_ripple(groups: list[Waves], behaviours: dict[Column, Behaviour]) -> list[Waves]:
+def _without_ripple(groups: list[Waves]) -> list[Waves]:
     """Less the ripple on a DC link or a speed, unless nothing else could be a current."""
     kept = [
         group
         for group in groups
-        if _systems(group) or not all(behaviours[column].is_level for column in group.phasors)
+        if group.systems or not all(column.behaviour.is_level for column in group.phasors)
     ]
     return kept or groups
 
 
-def _among_waves(groups: list[Waves], columns: Sorted, seen: dict[Column, Behaviour]) -> Choice:
-    waves = [column for column in seen if any(column in group.phasors for group in groups)]
-    said = [column for column in waves if says_current(column)]
-    said = _without_raw_copies(said, groups)
-    chosen = _among_said(said, groups) if said else _among_unsaid(groups, columns, seen)
+def _by_waves(possible: list[Column], groups: list[Waves], columns: Sorted) -> Choice:
+    waves = [column for column in possible if any(column in group.phasors for group in groups)]
+    still = [column for column in possible if column not in waves]
+    said = _without_raw_copies([column for column in waves if says_current(column)], groups)
+    chosen = _among_said(said, groups) if said else _among_unsaid(groups, still, columns)
     if not chosen:
-        in_doubt = said if len(said) >= len(PHASES) else list(seen)
-        return Choice(in_doubt, False)
-    return _with_dead_phases(chosen, waves, seen)
+        return Choice(said if len(said) >= len(PHASES) else possible, False)
+    if len(chosen) == len(PHASES):
+        return Choice(chosen, True)
+    whole = _with_dead_phases(chosen, still)
+    if whole.is_sure and _are_rivalled(chosen, groups, still):
+        return Choice(possible, False)
+    return Choice([column for column in possible if column in whole.columns], whole.is_sure)
 
 
 def _without_raw_copies(said: list[Column], groups: list[Waves]) -> list[Column]:
@@ -96,172 +96,166 @@ def _without_raw_copies(said: list[Column], groups: list[Waves]) -> list[Column]
         column
         for group in groups
         for column, other in permutations(group.phasors, 2)
-        if base_unit(other) == "A" != base_unit(column)
-        and are_in_step(group.phasors[column], group.phasors[other])
+        if _may_be_raw(column, other) and are_in_step(group.phasors[column], group.phasors[other])
     ]
     return [column for column in said if column not in copies]
 
 
+def _may_be_raw(column: Column, worked_out: Column) -> bool:
+    """A plain Ia that is in step with "Fan current (A)" is no copy of it."""
+    if base_unit(worked_out) != "A" or base_unit(column) == "A":
+        return False
+    return bool(column.unit) or _says_only_current(worked_out) or not _says_only_current(column)
+
+
 def _among_said(said: list[Column], groups: list[Waves]) -> list[Column]:
-    """Of the waves that say that they are currents. Empty where that leaves doubt."""
-    systems = [system for group in groups for system in _systems(group)]
-    rivals = systems or _unsaid_pairs(groups)
-    if len(said) < len(PHASES) and rivals:  # Such as a fan's current beside L1, L2 and L3.
-        is_beside_volts = all(_are_in_volts(rival) for rival in rivals) and have_phases(said)
-        if not is_beside_volts:
-            return []
+    """Of the waves that say that they are currents."""
     if plain := _plain_phases(said):
         return plain
-    own = [system for system in systems if set(system) <= set(said)]
-    if len(own) == 1 and len(said) < 2 * len(PHASES):
-        return own[0]
     if len(said) > len(PHASES):
-        return []
-    if len(said) == 1 or _are_siblings(said) or _fit(said, groups):
-        return said
-    return []
+        own = [one for group in groups for one in group.systems if set(one) <= set(said)]
+        if len(own) != 1 or _hold_two_sets(said):
+            return []
+        said = own[0]
+    return said if len(said) == 1 or are_siblings(said) or _fit(said, groups) else []
 
 
-def _among_unsaid(
-    groups: list[Waves], columns: Sorted, seen: dict[Column, Behaviour]
-) -> list[Column]:
+def _plain_phases(said: list[Column]) -> list[Column]:
+    """Ia, Ib and Ic from beside such as In or Ib_raw."""
+    plain = [column for column in said if names.PHASE_CURRENT.fullmatch(bare_name(column))]
+    is_the_only_set = len(plain) == len(PHASES) and not _hold_two_sets(said)
+    return plain if is_the_only_set and have_phases(plain) else []
+
+
+def _hold_two_sets(columns: list[Column]) -> bool:
+    return len(columns) >= 2 * len(PHASES)
+
+
+def _among_unsaid(groups: list[Waves], still: list[Column], columns: Sorted) -> list[Column]:
     """No wave says that it is a current, so any further one leaves doubt: it may be the current,
     and these its voltages."""
-    if any(says_current(column) and not seen[column].is_level for column in seen):
+    if any(says_current(column) and not column.behaviour.is_level for column in still):
         return []  # The currents may be those, with the motor switched off.
     every = [column for group in groups for column in group.phasors]
     if have_phases(every):
         return every
-    main = next((group for group in groups if _systems(group)), groups[0])
-    for other in groups:
-        is_rival = not _systems(main) or _systems(other) or other.is_near(main)
-        if other is not main and is_rival:
-            return []
-    phasors = main.phasors
-    waves = list(phasors)
-    if len(waves) > len(PHASES):
+    main = _main_group(groups)
+    if main is None or len(main.phasors) > len(PHASES):
         return []
+    waves = list(main.phasors)
     if len(waves) == 1:
         return [] if columns.voltages else waves
-    return waves if _are_one_set(phasors, columns.signals) else []
+    return waves if _are_one_set(main, columns.signals) else []
 
 
-def _are_one_set(phasors: dict[Column, complex], signals: list[Column]) -> bool:
+def _main_group(groups: list[Waves]) -> Waves | None:
+    """The only one; or the only three-phase system, if the rest are at frequencies far from it."""
+    if len(groups) == 1:
+        return groups[0]
+    with_systems = [group for group in groups if group.systems]
+    if len(with_systems) != 1:
+        return None
+    main = with_systems[0]
+    return None if any(other.is_near(main) for other in groups if other is not main) else main
+
+
+def _are_one_set(group: Waves, signals: list[Column]) -> bool:
     """Three like channels are the phases even with a grave fault, or a mistake in the wiring."""
-    waves, values = list(phasors), list(phasors.values())
-    if not _are_siblings(waves):
-        return len(waves) in (len(PHASES), len(signals)) and are_phases(values)
-    if len(waves) + len(_siblings_of(waves, signals)) != len(PHASES):
-        is_one_wire = len(signals) == 2 and are_sized_alike(values) and are_in_step(*values)
-        return is_one_wire or are_phases(values)
-    return are_sized_alike(values) or may_be_miswired(values)
+    waves, phasors = list(group.phasors), list(group.phasors.values())
+    if not are_siblings(waves):
+        return len(waves) in (len(PHASES), len(signals)) and _fit(waves, [group])
+    if len(waves) + len(siblings_of(waves, signals)) == len(PHASES):
+        return are_sized_alike(phasors) or may_be_miswired(phasors)
+    is_one_wire = len(signals) == 2 and are_sized_alike(phasors) and are_in_step(*phasors)
+    return is_one_wire or are_phases(phasors)
 
 
-def _with_dead_phases(
-    chosen: list[Column], waves: list[Column], seen: dict[Column, Behaviour]
-) -> Choice:
-    if len(chosen) == len(PHASES):
-        return Choice(chosen, True)
-    siblings = _siblings_of(chosen, [column for column in seen if column not in waves])
-    if not siblings:
-        return Choice(chosen, True)
-    whole = [*chosen, *siblings]
-    if have_phases(whole):
-        return Choice(whole, True)
-    quiet = [column for column in siblings if _may_be_dead(column, seen[column], seen[chosen[0]])]
-    is_one_set = len(whole) <= len(PHASES) and quiet == siblings
-    if is_one_set or not quiet:
-        return Choice([*chosen, *quiet], True)
-    return Choice([column for column in seen if column in whole], False)
+def _fit(unlike: list[Column], groups: list[Waves]) -> bool:
+    """Whether two or three waves that are no siblings are phases all the same.
 
-
-def _may_be_dead(column: Column, own: Behaviour, sibling: Behaviour) -> bool:
-    """A sensor without current rests where its siblings swing, at zero or at a rail.
-
-    Only a column with no name at all is taken for a flag or a speed on its values alone.
+    Three seldom fit by chance. But one stranger often fits beside a wave, or beside two siblings,
+    so it must fit closely, and never does beside a name that states its phase.
     """
-    if not column.name.isdigit() or own.states < _FLAG_STATES:
-        return True
-    is_flag = own.states == _FLAG_STATES and own.rms > _CONVERTERS_STEP * sibling.rms
-    return not is_flag and abs(own.mean - sibling.mean) < _REACH * sibling.rms
-
-
-def _by_names_alone(
-    possible: list[Column], columns: Sorted, seen: dict[Column, Behaviour]
-) -> Choice:
-    """Nothing is a wave: the motor stands, or the file is very short. The signal check says so."""
-    said = [column for column in possible if says_current(column)]
-    likely = _plain_phases(said) or said
-    if not likely:
-        varying = [column for column in possible if seen[column].states > 1]
-        likely = varying if len(possible) > len(PHASES) else possible
-    has_foreign = len(possible) < len(columns.others)
-    if not likely or (has_foreign and not said and len(likely) != len(PHASES)):
-        return Choice(columns.signals, len(columns.signals) == 1)
-    is_sure = bool(said) or not columns.voltages or (len(likely) > 1 and _are_siblings(likely))
-    return Choice(likely, is_sure and len(likely) <= len(PHASES))
-
-
-def _plain_phases(said: list[Column]) -> list[Column]:
-    """Ia, Ib and Ic from beside such as In or Ib_raw, unless those could be a second set."""
-    plain = [column for column in said if names.PHASE_CURRENT.fullmatch(bare_name(column))]
-    is_the_only_set = len(plain) == len(PHASES) and len(said) < 2 * len(PHASES)
-    return plain if is_the_only_set and have_phases(plain) else []
-
-
-def _systems(group: Waves) -> list[list[Column]]:
-    """Each three of one unit that could be a supply's phases."""
-    compared = list(group.phasors)[:_MOST_COMPARED]
-    return [
-        list(three)
-        for three in combinations(compared, len(PHASES))
-        if len({column.unit for column in three} - {""}) <= 1
-        and are_phases([group.phasors[column] for column in three])
-    ]
-
-
-def _unsaid_pairs(groups: list[Waves]) -> list[list[Column]]:
-    """Each two that could be the phases of a bench with two sensors, and do not say so."""
-    return [
-        list(pair)
-        for group in groups
-        for pair in combinations(list(group.phasors)[:_MOST_COMPARED], 2)
-        if not any(map(says_current, pair)) and are_phases([group.phasors[c] for c in pair])
-    ]
-
-
-def _fit(columns: list[Column], groups: list[Waves]) -> bool:
-    group = next(group for group in groups if columns[0] in group.phasors)
-    if not all(column in group.phasors for column in columns):
+    group = next((one for one in groups if set(unlike) <= set(one.phasors)), None)
+    if group is None:
         return False
-    factors = [UNITS[c.unit].factor if c.unit in UNITS else 1.0 for c in columns]
-    return are_phases([group.phasors[c] * f for c, f in zip(columns, factors, strict=True)])
+    phasors = [group.phasors[column] * to_base_unit(column) for column in unlike]
+    has_siblings = any(are_siblings(list(pair)) for pair in combinations(unlike, 2))
+    if share_a_stem(unlike) or (len(unlike) == len(PHASES) and not has_siblings):
+        return are_phases(phasors)
+    return are_balanced(phasors) and not any(have_phases([column]) for column in unlike)
 
 
-def _siblings_of(chosen: list[Column], others: list[Column]) -> list[Column]:
-    return [c for c in others if c not in chosen and _are_siblings([chosen[0], c])]
-
-
-def _are_siblings(columns: list[Column]) -> bool:
-    """Whether their names differ only in a phase or a number."""
-    return have_phases(columns) or (len({c.unit for c in columns}) == 1 and _differ_once(columns))
-
-
-def _differ_once(columns: list[Column]) -> bool:
-    if are_numbered(columns):
+def _are_rivalled(chosen: list[Column], groups: list[Waves], still: list[Column]) -> bool:
+    """Whether other columns could as well be the motor's currents as these one or two waves."""
+    pairs = [pair for group in groups for pair in group.pairs if set(pair).isdisjoint(chosen)]
+    rivals = [system for group in groups for system in group.systems]
+    rivals += [pair for pair in pairs if not any(map(says_current, pair))]
+    if rivals and not (have_phases(chosen) and all(map(_are_in_volts, rivals))):
         return True
-    bare = [bare_name(column).lower() for column in columns]
-    if len(set(map(len, bare))) > 1:
+    if all(map(_says_only_current, chosen)):
         return False
-    differing = [set(marks) for marks in zip(*bare, strict=True) if len(set(marks)) > 1]
-    return len(differing) == 1 and any(differing[0] <= set(order) for order in LETTER_ORDERS)
+    strangers = [one for one in still if one not in siblings_of(chosen, still)]
+    if any(map(_may_be_switched_off, strangers)):
+        return True
+    others = [one for group in groups for one in group.phasors if one not in chosen]
+    return len(chosen) == 1 and any(map(_may_be_a_current, others))
 
 
 def _are_in_volts(columns: list[Column]) -> bool:
     return all(base_unit(column) == "V" for column in columns)
 
 
-def _says_foreign(column: Column) -> bool:
-    if column.unit in UNITS:
-        return False
-    return bool(names.FOREIGN_UNIT.fullmatch(column.unit) or names.FOREIGN.search(column.name))
+def _says_only_current(column: Column) -> bool:
+    return says_current(column) and bool(names.MOTORS_CURRENT.fullmatch(bare_name(column)))
+
+
+def _may_be_switched_off(column: Column) -> bool:
+    """Whether a column that is no wave is named as a phase of the motor."""
+    is_named = have_phases([column]) or _says_only_current(column)
+    return is_named and not column.behaviour.is_level
+
+
+def _may_be_a_current(wave: Column) -> bool:
+    """Not the supply's voltage. One that says "current" is left over only as a raw copy."""
+    is_supply = base_unit(wave) == "V" and wave.behaviour.rms * to_base_unit(wave) > HIGHEST_PROBE_V
+    return not is_supply and not says_current(wave)
+
+
+def _with_dead_phases(chosen: list[Column], still: list[Column]) -> Choice:
+    siblings = siblings_of(chosen, still)
+    whole = [*chosen, *siblings]
+    if have_phases(whole):
+        return Choice(whole, True)
+    dead = [column for column in siblings if _may_be_dead(column, chosen[0])]
+    if not dead:
+        return Choice(chosen, True)
+    return Choice(whole, len(whole) <= len(PHASES) and dead == siblings)
+
+
+def _may_be_dead(column: Column, sibling: Column) -> bool:
+    """A sensor without current rests where its siblings swing, at zero or at a rail.
+
+    Only a column with no name at all is taken for a flag or a speed on its values alone.
+    """
+    own, live = column.behaviour, sibling.behaviour
+    if not column.name.isdigit() or own.states < _FLAG_STATES:
+        return True
+    is_flag = own.states == _FLAG_STATES and own.rms > _CONVERTERS_STEP * live.rms
+    return not is_flag and abs(own.mean - live.mean) < _REACH * live.rms
+
+
+def _by_names_alone(possible: list[Column], columns: Sorted) -> Choice:
+    """Nothing is a wave: the motor stands, or the file is very short. The signal check says so."""
+    said = [column for column in possible if says_current(column)]
+    if said:
+        likely = _plain_phases(said) or said
+        return Choice(likely, len(likely) <= len(PHASES))
+    likely = possible
+    if len(possible) > len(PHASES):
+        likely = [column for column in possible if column.behaviour.states > 1]
+    has_foreign = len(possible) < len(columns.others)
+    if not likely or (has_foreign and len(likely) != len(PHASES)):
+        return Choice(columns.signals, len(columns.signals) == 1)
+    is_sure = not columns.voltages or (len(likely) > 1 and are_siblings(likely))
+    return Choice(likely, is_sure and len(likely) <= len(PHASES))

@@ -53,10 +53,21 @@ def named_lines(name: str) -> str:
 
 def phase_order(names: Sequence[str]) -> list[int]:
     """The names' places in phase order, where their phases or one differing mark give one."""
-    keys = named_phases(names) or _differing_marks(names)
+    bare = [_UNIT_OF_SEVERAL_LETTERS.sub("", name.lower()) for name in names]
+    keys = named_phases(names) or differing_marks(bare, _CHANNEL_ORDERS)
     if not keys:
         return list(range(len(names)))
     return sorted(range(len(names)), key=keys.__getitem__)
+
+
+def differing_marks(names: Sequence[str], orders: Sequence[str]) -> tuple[str, ...]:
+    """Of names that are alike but for one mark of one of the `orders`, as CH2 and CH1 are."""
+    if len(set(map(len, names))) != 1:
+        return ()
+    differing = [marks for marks in zip(*names, strict=True) if len(set(marks)) > 1]
+    if len(differing) == 1 and any(set(differing[0]) <= set(order) for order in orders):
+        return differing[0]
+    return ()
 
 
 def column_name(channel: Channel) -> str:
@@ -78,14 +89,3 @@ def _mark(name: str, *, is_alone: bool) -> str:
         if not is_alone and (mark.isalpha() or stem in ("i", "u", "v")):
             return mark
     return ""
-
-
-def _differing_marks(names: Sequence[str]) -> tuple[str, ...]:
-    """Of names that are alike but for one letter or digit that orders them, such as CH2, CH1."""
-    bare = [_UNIT_OF_SEVERAL_LETTERS.sub("", name.lower()) for name in names]
-    if len(set(map(len, bare))) != 1:
-        return ()
-    differing = [marks for marks in zip(*bare, strict=True) if len(set(marks)) > 1]
-    if len(differing) == 1 and any(set(differing[0]) <= set(order) for order in _CHANNEL_ORDERS):
-        return differing[0]
-    return ()

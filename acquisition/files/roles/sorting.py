@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from acquisition.files.behaviour import variety
 from acquisition.files.roles import names
 from acquisition.files.roles.units import (
     SECONDS,
@@ -12,7 +13,7 @@ from acquisition.files.roles.units import (
     rpm_per_unit,
     with_units,
 )
-from acquisition.files.roles.waves import Behaviour, cycles_a_sample, is_a_supply, variety
+from acquisition.files.roles.waves import cycles_a_sample, is_a_supply
 from acquisition.files.sheet import Column, Sheet
 from acquisition.signals.arrays import Floats
 from acquisition.signals.piecewise import not_finite, spread, without
@@ -93,7 +94,7 @@ def _is_a_signal(column: Column) -> bool:
     """Whether it is a wave that falls as often as it rises, which no clock does."""
     steps = np.diff(column.values[:_LOOKED_AT])
     falls = np.count_nonzero(steps < 0)
-    return bool(falls > np.count_nonzero(steps > 0) / 2) and Behaviour(column).line is not None
+    return bool(falls > np.count_nonzero(steps > 0) / 2) and column.behaviour.line is not None
 
 
 def _unnamed_time(ramps: list[Column], columns: list[Column]) -> Column | None:

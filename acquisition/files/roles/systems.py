@@ -11,6 +11,9 @@ _IN_STEP_DEG = 3.0
 """Our choice: two sensors on one wire differ by less."""
 _SIZES = 3.0
 """The largest over the smallest. Our choice: a 40% short gives under 2, a voltage over 5."""
+_BALANCED_DEG, _BALANCED_SIZES = 6.0, 1.25
+"""Our choices: a negative sequence of 6% moves a pair's angle so far, and with sensors that are
+5% off, its sizes. Another machine's current seldom comes so near by chance."""
 _SUM = 0.2
 """Of the mean size. Three wires' currents sum to nothing; this allows for the sensors' errors."""
 
@@ -19,15 +22,21 @@ def are_phases(phasors: Sequence[complex]) -> bool:
     """Two or three of a like size, 120 degrees apart; or, however unbalanced, with no sum."""
     if not are_sized_alike(phasors):
         return False
-    angles = [_angle_deg(one, other) for one, other in combinations(phasors, 2)]
+    angles = _angles_deg(phasors)
     if all(abs(angle - 60) <= _ANGLE_DEG for angle in angles):
         return True
     return len(phasors) == 3 and min(angles) > _ANGLE_DEG and _have_no_sum(phasors)
 
 
-def are_sized_alike(phasors: Sequence[complex]) -> bool:
-    sizes = np.abs(phasors)
-    return bool(sizes.max() <= _SIZES * sizes.min())
+def are_balanced(phasors: Sequence[complex]) -> bool:
+    """As nearly as a sound motor's phases are."""
+    are_apart = all(abs(angle - 60) <= _BALANCED_DEG for angle in _angles_deg(phasors))
+    return are_apart and are_sized_alike(phasors, _BALANCED_SIZES)
+
+
+def are_sized_alike(phasors: Sequence[complex], within: float = _SIZES) -> bool:
+    sizes = [abs(phasor) for phasor in phasors]
+    return max(sizes) <= within * min(sizes)
 
 
 def are_in_step(one: complex, other: complex) -> bool:
@@ -36,8 +45,12 @@ def are_in_step(one: complex, other: complex) -> bool:
 
 def may_be_miswired(phasors: Sequence[complex]) -> bool:
     """As with two sensors on one wire, an open phase, or a sensor of another ratio."""
-    angles = [_angle_deg(one, other) for one, other in combinations(phasors, 2)]
+    angles = _angles_deg(phasors)
     return all(min(angle, abs(angle - 60)) <= _ANGLE_DEG for angle in angles)
+
+
+def _angles_deg(phasors: Sequence[complex]) -> list[float]:
+    return [_angle_deg(one, other) for one, other in combinations(phasors, 2)]
 
 
 def _angle_deg(one: complex, other: complex) -> float:

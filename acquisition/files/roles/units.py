@@ -30,6 +30,9 @@ UNITS = {
     "fs": Unit("FS", 1.0),
 }
 
+HIGHEST_PROBE_V = 20.0
+"""RMS. Our choice: twice the 10 V range of a DAQ's input, and far below any motor's supply."""
+
 _RPM_PER_UNIT = {
     r"rpm|(1|r|u|rev|tr)/min|min\^?-1": 1.0,
     r"rad(/|_|_per_)s(ec)?": 60 / math.tau,
@@ -63,13 +66,19 @@ def with_units(columns: Sequence[Column]) -> list[Column]:
     described = []
     for column in columns:
         unit = column.unit.strip("()[]- ") or _unit_in(column.name, titles, letters_are_phases)
-        described.append(replace(column, unit=_spelled(unit)))
+        unit = _spelled(unit)
+        described.append(column if unit == column.unit else replace(column, unit=unit))
     return described
 
 
 def base_unit(column: Column) -> str:
     """A, V or FS; empty for any other unit and for none."""
     return UNITS[column.unit].base if column.unit in UNITS else ""
+
+
+def to_base_unit(column: Column) -> float:
+    """The factor that takes its values there, such as 0.001 from mA; 1 for any other unit."""
+    return UNITS[column.unit].factor if column.unit in UNITS else 1.0
 
 
 def rpm_per_unit(column: Column) -> float | None:

@@ -1,50 +1,20 @@
-"""What a column's values say that it is. No rate is known yet, so time is counted in samples."""
+"""Which columns are waves at one frequency, and which of those could be one supply's phases."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from itertools import combinations
 
-import numpy as np
-
+from acquisition.files.behaviour import CLEAR_CYCLES
+from acquisition.files.roles.systems import are_phases
 from acquisition.files.sheet import Column
-from acquisition.signals.arrays import Complexes, Floats
-from acquisition.signals.piecewise import part_of, spread, taken
-from acquisition.signals.supply import LOWEST_SUPPLY_HZ, hann
+from acquisition.signals.channels import PHASES
+from acquisition.signals.supply import LOWEST_SUPPLY_HZ
 
 HIGHEST_SUPPLY_HZ = 600.0
 """General-purpose drives stop at 590 Hz, since export controls begin at 600."""
-_PIECE = 512
-"""Samples that are looked at together. Our choice: half a second at the usual rate, over which a
-drive's ramp hardly moves the supply."""
-_COARSER = 8
-"""From one stride to the next, for a signal so fast that a piece holds too few cycles."""
-_PLACES = 12
-"""Our choice: so many pieces, evenly spread, find a motor that runs for a tenth of the file."""
-_FEWEST_SAMPLES = 32
-"""Our choice: in fewer, noise may pass for a line."""
-_FEWEST_CYCLES, _CLEAR_CYCLES = 2, 4
-"""In a whole file, and in a piece of one. With fewer than four, a line touches its mirror image."""
-_LOBE_BINS = 2
-"""Either way. The main lobe of a Hann window."""
-_LINE_SHARE = 0.6
-"""Of a wave's power. Our choice: a six-step drive's current has over 0.9, and noise under 0.3."""
-_LOUD = 0.25
-"""Of the whole column's variance. Our choice: a piece with less shows only the ripple on a wave."""
-_MOST_STATES = 3
-"""Our choice: a flag or a mode takes so many values, and the coarsest converter's wave more."""
-_SPREAD_SAMPLES = 4999
-"""Odd, which keeps the stride from being a whole number of cycles."""
-_RIPPLE = 0.1
-"""RMS over mean. Our choice: a DC link, a speed or a torque ripples by less."""
-
-
-class Line(NamedTuple):
-    """The strongest line of a column, where it is loudest."""
-
-    piece: slice
-    cycles: int
-    """In that piece."""
+_MOST_COMPARED = 12
+"""Waves at one frequency. Our choice: among more there is surely more than one system."""
 
 
 @dataclass(frozen=True)
@@ -55,90 +25,46 @@ class Waves:
     """In the file's order, each in its column's own unit."""
     cycles_a_sample: float
 
+    @cached_property
+    def systems(self) -> list[list[Column]]:
+        """Each three of one unit that could be a supply's phases."""
+        threes = self._phases(len(PHASES))
+        return [three for three in threes if len({column.unit for column in three} - {""}) <= 1]
+
+    @cached_property
+    def pairs(self) -> list[list[Column]]:
+        """Each two that could be the phases of a bench with two sensors."""
+        return self._phases(2)
+
     def is_near(self, other: "Waves") -> bool:
         """Whether they may have one supply, though they were not seen to run at one time."""
-        return abs(self.cycles_a_sample / other.cycles_a_sample - 1) <= 1 / _CLEAR_CYCLES
+        return abs(self.cycles_a_sample / other.cycles_a_sample - 1) <= 1 / CLEAR_CYCLES
+
+    def _phases(self, count: int) -> list[list[Column]]:
+        return [
+            list(some)
+            for some in combinations(list(self.phasors)[:_MOST_COMPARED], count)
+            if are_phases([self.phasors[column] for column in some])
+        ]
 
 
-class Behaviour:
-    def __init__(self, column: Column) -> None:
-        self._values = column.values
-        some = spread(self._values, _SPREAD_SAMPLES)
-        self._spread = some[np.isfinite(some)]
-        self.mean = float(self._spread.mean()) if len(self._spread) else 0.0
-        self.rms = float(self._spread.std()) if len(self._spread) else 0.0
-
-    @cached_property
-    def states(self) -> int:
-        """How many different values it takes."""
-        return variety(np.concatenate([self._spread, _finite(self._values[:_PIECE])]))
-
-    @property
-    def is_level(self) -> bool:
-        """Whether it keeps far from zero. So does a wave from a sensor with an offset."""
-        return self.rms < _RIPPLE * abs(self.mean)
-
-    @cached_property
-    def line(self) -> Line | None:
-        """None unless it is a wave."""
-        length, stride = len(self._values), 1
-        if length < _FEWEST_SAMPLES or self.states <= _MOST_STATES:
-            return None
-        while True:
-            piece = self._loudest_piece(stride)
-            is_loud = _finite(part_of(self._values, piece)).var() > _LOUD * self.rms**2
-            cycles = self.cycles_in(piece) if is_loud else 0
-            is_whole = stride * _PIECE >= length
-            if cycles >= (_FEWEST_CYCLES if is_whole else _CLEAR_CYCLES):
-                return Line(piece, cycles)
-            if is_whole:
-                return None
-            stride = min(stride * _COARSER, -(-length // _PIECE))
-
-    def cycles_in(self, piece: slice) -> int:
-        """Of its one strong line; 0 if it has none there."""
-        power = np.abs(self.spectrum_of(piece)) ** 2
-        peak = int(power.argmax())
-        near = power[max(0, peak - _LOBE_BINS) : peak + _LOBE_BINS + 1].sum()
-        return peak if near > _LINE_SHARE * power.sum() else 0
-
-    def spectrum_of(self, piece: slice) -> Complexes:
-        part = _finite(part_of(self._values, piece))
-        window = hann(len(part))
-        return np.fft.rfft((part - part @ window / window.sum()) * window)
-
-    def _loudest_piece(self, stride: int) -> slice:
-        span = min(stride * _PIECE, len(self._values))
-        places = min(_PLACES, 2 * len(self._values) // span - 1)
-        starts = np.linspace(0, len(self._values) - span, places, dtype=np.intp)
-        pieces = _finite(taken(self._values, starts[:, None] + np.arange(0, span, stride)))
-        start = int(starts[pieces.var(axis=1).argmax()])
-        return slice(start, start + span, stride)
-
-
-def variety(values: Floats) -> int:
-    """How many different ones there are. `np.unique` would load a module that slows the start."""
-    numbers = np.sort(values[~np.isnan(values)])
-    changes = int(np.count_nonzero(numbers[1:] != numbers[:-1]))
-    return changes + min(1, len(numbers)) + min(1, len(values) - len(numbers))
-
-
-def waves_among(behaviours: dict[Column, Behaviour]) -> list[Waves]:
+def waves_among(columns: Sequence[Column]) -> list[Waves]:
     """The waves, by frequency. They are compared over one piece, in case the frequency moves."""
-    left = {column: one for column, one in behaviours.items() if one.line}
+    left = {column: column.behaviour.line for column in columns if column.behaviour.line}
     found = []
     while left:
-        piece, cycles = next(one.line for one in left.values() if one.line)
-        alike = [c for c, one in left.items() if _is_near(one.cycles_in(piece), cycles)]
-        phasors = {c: complex(left.pop(c).spectrum_of(piece)[cycles]) for c in alike}
+        piece, cycles = next(iter(left.values()))
+        alike = [column for column in left if _is_near(column.behaviour.cycles_in(piece), cycles)]
+        phasors = {one: complex(one.behaviour.spectrum_of(piece)[cycles]) for one in alike}
         found.append(Waves(phasors, cycles / (piece.stop - piece.start)))
+        left = {column: line for column, line in left.items() if column not in phasors}
     return found
 
 
 def cycles_a_sample(columns: Sequence[Column]) -> float | None:
     """The first wave's frequency over the sample rate, to within a quarter. None if none is one."""
     for column in columns:
-        if line := Behaviour(column).line:
+        if line := column.behaviour.line:
             return line.cycles / float(line.piece.stop - line.piece.start)
     return None
 
@@ -150,11 +76,3 @@ def is_a_supply(frequency_hz: float) -> bool:
 def _is_near(cycles: int, other: int) -> bool:
     """A line between two bins may show in either."""
     return cycles > 0 and abs(cycles - other) <= 1
-
-
-def _finite(values: Floats) -> Floats:
-    """With their mean in place of any that is no number."""
-    are_numbers = np.isfinite(values)
-    if are_numbers.all():
-        return values
-    return np.where(are_numbers, values, values[are_numbers].mean() if are_numbers.any() else 0.0)
