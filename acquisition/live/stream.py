@@ -49,6 +49,10 @@ class Stream:
     def running(self) -> bool:
         return self._thread.is_alive()
 
+    def why_ended(self) -> BenchError:
+        """For whoever still waits for its signal."""
+        return self.error or BenchError("The source was disconnected. Connect it again.")
+
     def start(self) -> None:
         self._thread.start()
 

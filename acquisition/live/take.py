@@ -167,7 +167,7 @@ class TakeSession:
         """A replay is taken from its beginning, whatever is in it."""
         if not stream.running:
             self.stop_waiting()
-            raise stream.error or BenchError("The source was disconnected. Connect it again.")
+            raise stream.why_ended()
         if stream.source.replayed or time.monotonic() >= self._deadline:
             return True
         watcher = stream.watch()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from acquisition.system.disk import copy_whole
 from acquisition.system.errors import BenchError
 from acquisition.workspace import journal, migrations
+from acquisition.workspace.catalogue import Catalogue
 from acquisition.workspace.changes import Change, Transaction
 from acquisition.workspace.reconciling import clashes, in_words, settled
 from acquisition.workspace.records import Recording
@@ -58,20 +59,25 @@ def _journal_copies(workspace: "Workspace") -> Iterator[str]:
         if copy.name == journal.JOURNAL or catalogue.has_taken_in(copy):
             continue
         size, theirs, ours = copy.stat().st_size, transactions_in(copy), catalogue.transactions()
-        conflicts: list[str] = []
-
-        def settle(conflicts: list[str] = conflicts) -> list[Change]:
-            changes, conflicts[:] = settled(catalogue)
-            return changes
-
         if {one.stamp for one in theirs} - {one.stamp for one in ours}:
-            catalogue.absorb(theirs, settle)
+            conflicts = _absorbed(catalogue, theirs)
             yield f"The edits in {copy.name}, a sync tool's conflict copy, were merged."
-            yield from [
-                *(in_words(catalogue, clash) for clash in clashes(ours, theirs)),
-                *conflicts,
-            ]
+            yield from (in_words(catalogue, clash) for clash in clashes(ours, theirs))
+            yield from conflicts
         catalogue.note_taken_in(copy, size)
+
+
+def _absorbed(catalogue: Catalogue, theirs: list[Transaction]) -> list[str]:
+    """Gives the conflicts that were settled."""
+    conflicts: list[str] = []
+
+    def settle() -> list[Change]:
+        result = settled(catalogue)
+        conflicts.extend(result.conflicts)
+        return result.changes
+
+    catalogue.absorb(theirs, settle)
+    return conflicts
 
 
 def _stages(workspace: "Workspace") -> Iterator[str]:
@@ -87,8 +93,7 @@ def _unlisted_takes(workspace: "Workspace") -> Iterator[str]:
         try:
             with workspace.takes.claim(one):
                 if take := _adopted(workspace, one, path):
-                    how = "an interrupted" if take.interrupted else "a"
-                    yield f"Recovered {how} take of {take.seconds:.1f} s labelled '{take.label}'."
+                    yield _recovered(take)
         except OSError:
             continue  # Another program is still recording it, or the folder is read-only.
         except NoSamples:
@@ -96,6 +101,14 @@ def _unlisted_takes(workspace: "Workspace") -> Iterator[str]:
         except BenchError:
             if path.stat().st_size > HEADER_BYTES:
                 yield f"recordings/{path.name} could not be recovered; it is left."
+
+
+def _recovered(take: Recording) -> str:
+    how = "an interrupted" if take.interrupted else "a"
+    recovered = f"Recovered {how} take of {take.seconds:.1f} s"
+    if take.state == "evidence":
+        return f"{recovered}, '{take.title}'. It is under Verdict signals on the Dataset page."
+    return f"{recovered} labelled '{take.label}'."
 
 
 def _adopted(workspace: "Workspace", one: str, path: Path) -> Recording | None:

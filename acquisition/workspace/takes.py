@@ -17,6 +17,8 @@ from acquisition.workspace.records import new_id
 OWN_ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]{10}")
 MODELS, TOGETHER = "models", "together"
 """In a stage: a folder of models, and a file whose presence makes all wait for `Takes.receipt`."""
+UNFINISHED = ".unfinished"
+"""In a stage, the ending of a take that is to be recovered if it is left there."""
 _STAGE = "incoming-"
 _THIS_PC = f"pc{hashlib.sha256(platform.node().encode(errors='replace')).hexdigest()[:6]}"
 
@@ -70,23 +72,29 @@ class Takes:
         return f"merged {stage.name}"
 
     def clear(self, stage: Path, catalogue: Catalogue) -> None:
-        """Move in the files that the catalogue lists, and remove the rest.
+        """Move in the files that the catalogue lists and unfinished takes, and remove the rest.
 
         A stage of another PC may be a running import seen through a sync tool, so nothing of it is
         removed.
         """
-        listed = {one for (one,) in catalogue.query("SELECT id FROM Recording WHERE NOT emptied")}
         is_due = not (stage / TOGETHER).exists() or bool(
             catalogue.query("SELECT 1 FROM Setting WHERE id = ?", [self.receipt(stage)])
         )
-        for path in stage.glob("*.tdms") if is_due else ():
-            if path.stem in listed:
-                move(path, self.path_of(path.stem))
-        for model in (stage / MODELS).glob("*/") if is_due else ():
-            (self.folder.parent / MODELS).mkdir(exist_ok=True)
-            if not (target := self.folder.parent / MODELS / model.name).exists():
-                model.rename(target)
+        if is_due:
+            self._move_in(stage, catalogue)
         if _THIS_PC in stage.name or not stage.name.startswith(f"{_STAGE}pc"):
+            for path in stage.glob(f"*{UNFINISHED}"):
+                move(path, self.path_of(path.stem))
             for path in [*stage.glob("*.tdms"), *stage.glob(f"{MODELS}/*/*")]:
                 path.unlink()  # Before the file that keeps them waiting.
             shutil.rmtree(stage)
+
+    def _move_in(self, stage: Path, catalogue: Catalogue) -> None:
+        listed = {one for (one,) in catalogue.query("SELECT id FROM Recording WHERE NOT emptied")}
+        for path in stage.glob("*.tdms"):
+            if path.stem in listed:
+                move(path, self.path_of(path.stem))
+        for model in (stage / MODELS).glob("*/"):
+            (self.folder.parent / MODELS).mkdir(exist_ok=True)
+            if not (target := self.folder.parent / MODELS / model.name).exists():
+                model.rename(target)

@@ -51,10 +51,10 @@ def keep_signal(
 ) -> Recording:
     """Store a signal outside the dataset, unless the workspace has it already."""
     stored = workspace.recording_with(signal.digest())
-    return stored or workspace.add(signal, _evidence_tags(occasion, name))
+    return stored or workspace.add(signal, evidence_tags(occasion, name))
 
 
-def _evidence_tags(occasion: Occasion, name: str) -> Tags:
+def evidence_tags(occasion: Occasion, name: str) -> Tags:
     return Tags(
         motor=occasion.motor,
         load=occasion.load,
@@ -70,7 +70,7 @@ def keep(workspace: Workspace, signal: Measurement, case: Case) -> Case:
     """Enter a verdict in its motor's history. If that fails, the verdict stands and says so."""
     occasion, verdict = case.occasion, case.verdict
     try:
-        tags = _evidence_tags(occasion, Path(verdict.file or "").name)
+        tags = evidence_tags(occasion, Path(verdict.file or "").name)
         row = Diagnosis(
             id=new_id(),
             at=case.at,

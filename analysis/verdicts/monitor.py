@@ -7,6 +7,7 @@ from acquisition.live.ring import RingBuffer
 from acquisition.live.stream import Stream
 from acquisition.live.watcher import CHECKED_S
 from acquisition.signals.measurement import Measurement
+from acquisition.workspace.folder import Workspace
 from acquisition.workspace.records import NO_MOTOR, Motor
 from analysis.verdicts.capture import Capture
 from analysis.verdicts.start_capture import Phase, StartCapture
@@ -58,8 +59,14 @@ class Monitor:
     """Diagnose each signal that `due` gives, and hand the verdict to `add`."""
 
     def __init__(
-        self, stream: Stream, ring: RingBuffer, seconds: float, motor: Motor = NO_MOTOR
+        self,
+        stream: Stream,
+        ring: RingBuffer,
+        seconds: float,
+        motor: Motor = NO_MOTOR,
+        workspace: Workspace | None = None,
     ) -> None:
+        """`motor` and `workspace` are for the starts that it catches."""
         self.stream, self.seconds = stream, seconds
         self.state = ""
         self.alarm = ""
@@ -67,7 +74,7 @@ class Monitor:
         self.timeline: deque[Point] = deque(maxlen=TIMELINE_POINTS)
         self._ring, self._began = ring, ring.written
         self._capture: Capture | None = None
-        self.starts = StartCapture(stream, motor)
+        self.starts = StartCapture(stream, motor, workspace=workspace)
         self._next_s = self._taken_s = 0.0
         self._alarm_s: float | None = None
 

@@ -3,10 +3,12 @@
 The signal check says where current flows and what a start is. The times here are our choices.
 """
 
+from contextlib import suppress
 from enum import Enum
 
 import numpy as np
 
+from acquisition.live.ring import RingBuffer
 from acquisition.live.stream import Stream
 from acquisition.live.trigger import OFF_S, Spell, first_hz, is_motor_current, last_spell
 from acquisition.quality.check import SignalCheck, check_signal
@@ -14,10 +16,12 @@ from acquisition.quality.inrush import LONGEST_START_S, Inrush
 from acquisition.quality.segments import SHORTEST_S, Segment
 from acquisition.signals.measurement import Measurement
 from acquisition.system.errors import BenchError
+from acquisition.workspace.folder import Workspace
 from acquisition.workspace.records import NO_MOTOR, Motor, Occasion
+from acquisition.workspace.unfinished import UnfinishedTake
 from analysis.physics.rules.start import failed_start, stands_still
 from analysis.physics.starts import SeenStart
-from analysis.verdicts.history import Case, keep_signal
+from analysis.verdicts.history import Case, evidence_tags, keep_signal
 from analysis.verdicts.judging import Judge
 
 A_START = "A start"
@@ -52,8 +56,12 @@ class StartCapture:
         motor: Motor = NO_MOTOR,
         running_s: float = RUNNING_S,
         since_s: float | None = None,
+        workspace: Workspace | None = None,
     ) -> None:
-        """It is armed from `since_s` of the stream, or from now."""
+        """It is armed from `since_s` of the stream, or from now.
+
+        If the program dies during a start, `workspace` recovers what there was of it.
+        """
         self.stream, self.motor, self._running_s = stream, motor, running_s
         self.phase = Phase.ARMED
         self._left_s = running_s
@@ -64,6 +72,9 @@ class StartCapture:
         self._from_s: float | None = None
         """Where the signal of the start under way begins."""
         self._has_replayed = False
+        self._workspace = workspace
+        self._unfinished: UnfinishedTake | None = None
+        self._unfinished_from_s = 0.0
 
     @property
     def now_s(self) -> float:
@@ -92,7 +103,12 @@ class StartCapture:
             return replayed if is_new and check_signal(replayed).starts else None
         if self.now_s - self._seen_s < _LOOK_EVERY_S:
             return None
-        return self._look(is_last=False)
+        signal = self._look(is_last=False)
+        if self._from_s is None:
+            self._drop_unfinished()
+        elif self.stream.ring:
+            self._save_unfinished(self.stream.ring, self._from_s)
+        return signal
 
     def awaited(self) -> Measurement | None:
         """As `poll`, but raises where no start can come. One that is cut short is still given."""
@@ -105,11 +121,34 @@ class StartCapture:
             return None
         if signal := self.finish():
             return signal
-        raise self.stream.error or BenchError("The source was disconnected. Connect it again.")
+        raise self.stream.why_ended()
 
     def finish(self) -> Measurement | None:
         """The start under way, as far as it has come."""
-        return None if self.stream.source.replayed else self._look(is_last=True)
+        signal = None if self.stream.source.replayed else self._look(is_last=True)
+        self._drop_unfinished()
+        return signal
+
+    def _save_unfinished(self, ring: RingBuffer, from_s: float) -> None:
+        if self._workspace is None:
+            return
+        if from_s > self._unfinished_from_s + BEFORE_S:  # It is another start by now.
+            self._drop_unfinished()
+        try:
+            if self._unfinished is None:
+                tags = evidence_tags(Occasion(self.motor.name), A_START)
+                header = ring.between(from_s, from_s)
+                self._unfinished = UnfinishedTake(self._workspace, header, tags)
+                self._unfinished_from_s = from_s
+            self._unfinished.grow_to(ring.between(self._unfinished_from_s, ring.written_s))
+        except BenchError:  # The start is still in memory, and storing it will name the cause.
+            self._drop_unfinished()
+            self._workspace = None
+
+    def _drop_unfinished(self) -> None:
+        if self._unfinished:
+            self._unfinished.drop()
+        self._unfinished = None
 
     def _look(self, *, is_last: bool) -> Measurement | None:
         ring, view = self.stream.ring, self.stream.view or self.stream.ring
@@ -190,11 +229,13 @@ class StartCapture:
 
 
 def judge_start(judge: Judge, signal: Measurement, occasion: Occasion) -> Case:
-    """A start cannot be had again, so its signal is kept even where it cannot be judged."""
+    """A start cannot be had again, so its signal is kept before it is judged."""
+    with suppress(BenchError):  # The verdict then says that it was not saved.
+        keep_signal(judge.workspace, signal, occasion, A_START)
     try:
         return judge.signal_and_keep(signal, occasion)
     except BenchError as error:
-        keep_signal(judge.workspace, signal, occasion, A_START)
+        keep_signal(judge.workspace, signal, occasion, A_START)  # Raises if it is not kept.
         raise BenchError(*error.parts, " The start's signal is kept.") from error
 
 

@@ -43,7 +43,7 @@ def record_start(
     with Stream(source) as stream:
         stream.wait_until_open()
         workspace = Workspace(folder, create=True)
-        signal = _wait(stream, motor_for(workspace, occasion), running_s, tell)
+        signal = _wait(stream, workspace, motor_for(workspace, occasion), running_s, tell)
         take = workspace.add(signal, stream.completed(tags))
     return take, judge_start(Judge(workspace), signal, occasion)
 
@@ -53,12 +53,14 @@ def diagnose_start(judge: Judge, source: Source, occasion: Occasion, tell: Tell)
     source.cue_start()
     with Stream(source) as stream:
         stream.wait_until_open()
-        signal = _wait(stream, motor, RUNNING_S, tell)
+        signal = _wait(stream, judge.workspace, motor, RUNNING_S, tell)
     return judge_start(judge, signal, occasion)
 
 
-def _wait(stream: Stream, motor: Motor, running_s: float, tell: Tell) -> Measurement:
-    capture = StartCapture(stream, motor, running_s, since_s=0)
+def _wait(
+    stream: Stream, workspace: Workspace, motor: Motor, running_s: float, tell: Tell
+) -> Measurement:
+    capture = StartCapture(stream, motor, running_s, since_s=0, workspace=workspace)
     told, told_s = None, 0.0
     while (signal := capture.awaited()) is None:
         if capture.phase is not told:

@@ -55,7 +55,9 @@ class StartButton(QPushButton, Holder):
         if self.capture:
             self._end(self.capture, self.capture.finish())
         elif self._bench.stream:
-            self.capture = StartCapture(self._bench.stream, self._bench.motor)
+            self.capture = StartCapture(
+                self._bench.stream, self._bench.motor, workspace=self._bench.workspace
+            )
             self.armed.emit()
             self.capture.stream.source.cue_start()
             self._poll()

@@ -40,7 +40,13 @@ class Timeline(FigureView, Holder):
         bench = self._bench
         if bench.stream and bench.stream.ring:
             card = None if bench.occasion.physics_only else bench.card
-            monitor = Monitor(bench.stream, bench.stream.ring, analysis_seconds(card), bench.motor)
+            monitor = Monitor(
+                bench.stream,
+                bench.stream.ring,
+                analysis_seconds(card),
+                bench.motor,
+                bench.workspace,
+            )
             self.watch = Watch(monitor, Judge(bench.workspace, charts_for), self)
             self.show_figure(None)
             bench.monitoring_changed.emit(True)
