@@ -45,6 +45,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_UNPLUG_WAIT_S = 20.0
 
 Folder = Annotated[Path, typer.Argument(metavar="WORKSPACE", help="The workspace folder.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
@@ -152,10 +153,12 @@ def devices(
     server = Remote(remote, certificate, unencrypted)
     if self_test:
         report = []
-        for line in self_test_lines(server, 20 if unplug else 0):
+        for line in self_test_lines(server, _UNPLUG_WAIT_S if unplug else 0):
             report.append(line)
             typer.echo(line, err=as_json)
-        return _print(True, report, []) if as_json else None
+        if as_json:
+            _print(as_json, report, [])
+        return
     found = find_devices(server)
     lines = [f"{device.title}: {', '.join(device.channels)}" for device in found]
     _print(as_json, [asdict(device) for device in found], lines or ["No NI device was found."])
@@ -259,7 +262,7 @@ def import_(
     added = [_listed(workspace, one) for one in result.added]
     summary, *notes = result.in_words()
     for note in [*notes, *open_label_notes(workspace)]:
-        typer.echo(note, err=True)
+        _tell(note)
     _print(as_json, added, [summary])
 
 
@@ -318,18 +321,15 @@ def train(
 
     if report:
         report_file.check_report_path(report)
+    options = Options(
+        method=method or DEFAULT_METHOD,
+        seed=seed,
+        all_phases=all_phases,
+        decomposition=decomposition,
+    )
     with _progress() as progress:
         trained = training.train(
-            _open(folder),
-            Options(
-                method=method or DEFAULT_METHOD,
-                seed=seed,
-                all_phases=all_phases,
-                decomposition=decomposition,
-            ),
-            progress,
-            by_name=method is not None,
-            hold_out=hold_out,
+            _open(folder), options, progress, by_name=method is not None, hold_out=hold_out
         )
     if report:
         report_file.save_model_report(trained.card, report)
@@ -481,7 +481,7 @@ def history(
     if report:
         _reprint(workspace, found[0].id, report)
     if as_json:
-        _print(True, [one._asdict() | {"struck": struck} for one in found], [])
+        _print(as_json, [one._asdict() | {"struck": struck} for one in found], [])
     else:
         typer.echo(found_table(found).as_text() if found else "No verdict matches.")
 
@@ -674,8 +674,9 @@ def _open(folder: Path, *, create: bool = False, quietly: bool = False) -> "Work
     from acquisition.workspace.folder import Workspace
 
     workspace = Workspace(folder, create=create)
-    for notice in [] if quietly else workspace.notices:
-        typer.echo(notice, err=True)
+    if not quietly:
+        for notice in workspace.notices:
+            _tell(notice)
     return workspace
 
 

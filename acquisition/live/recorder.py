@@ -8,7 +8,7 @@ import numpy as np
 
 from acquisition.signals.arrays import Floats
 from acquisition.signals.measurement import Measurement, Overload
-from acquisition.sources.base import Block
+from acquisition.sources.base import BLOCK_S, Block
 from acquisition.system.disk import disk_errors
 from acquisition.system.errors import BenchError
 from acquisition.system.jobs.progress import SILENT, Progress
@@ -17,7 +17,9 @@ from acquisition.workspace.records import Recording, Tags, new_id
 from acquisition.workspace.take_file import TakeWriter
 
 SYNC_EVERY_S = 0.5
+"""The most that a power cut costs. Our choice: a slow disk still keeps up."""
 LONGEST_TAKE_S = 4 * 3600.0
+"""Our choice: a larger number is a slip of the keyboard."""
 
 
 def check_take(tags: Tags, seconds: float) -> None:
@@ -90,7 +92,7 @@ class Recorder:
 
     def wait(self, progress: Progress = SILENT) -> Recording:
         """Block until the take ends. Raises if it fell short, saying what was kept."""
-        while not self.done.wait(0.1):
+        while not self.done.wait(BLOCK_S):
             progress(self.recorded_s / self.seconds, "Recording")
         if self.error or not self.recording:
             raise BenchError(self.outcome())

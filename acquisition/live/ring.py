@@ -12,6 +12,7 @@ from acquisition.sources.base import Block
 from acquisition.workspace.records import new_id
 
 _MOST_MARKS = 1000
+"""Gaps, jumps and overloads that are remembered, of each. Our choice, to bound the memory."""
 
 
 class _Jump(NamedTuple):

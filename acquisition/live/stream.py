@@ -20,8 +20,11 @@ from acquisition.workspace.folder import Workspace
 from acquisition.workspace.records import Tags, new_id
 
 BUFFER_S = 120.0
+"""Our choice: it holds the longest start with the running after it, and what led to an alarm."""
 VIEW_RATE_HZ = 2000.0
 """Plots of a faster source are drawn from a copy at this rate."""
+_STOP_WAIT_S = 5.0
+"""Our choice. A remote chassis can hang for longer, and must not hold up the window."""
 
 
 class Stream:
@@ -106,8 +109,7 @@ class Stream:
     def stop(self) -> None:
         """Close the source. A running take is kept, marked as interrupted."""
         self._stop.set()
-        # A remote chassis can hang without a deadline, so the wait is bounded.
-        self._thread.join(timeout=5)
+        self._thread.join(_STOP_WAIT_S)
         if self._recorder:
             self._recorder.finish()
 
@@ -137,7 +139,8 @@ class Stream:
             self.source.close()
 
     def _pump(self) -> None:
-        header, slower = self.source.open(), None
+        header = self.source.open()
+        slower: Decimator | None = None
         view = ring = RingBuffer(header, BUFFER_S)
         if header.rate_hz > VIEW_RATE_HZ:
             slower = Decimator(header.rate_hz, VIEW_RATE_HZ, np.zeros(len(header.channels)))

@@ -6,7 +6,9 @@ from acquisition.quality.segments import SHORTEST_S
 from acquisition.signals.measurement import Measurement
 
 CHECKED_S = 2.0
+"""Our choice: enough to find steady running, and little enough to show a change at once."""
 _OVERLAP_S = 1.5
+"""Of signal that is checked again, since a step shows only against what came before it."""
 
 
 class Watcher:

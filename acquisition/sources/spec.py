@@ -29,7 +29,7 @@ _OF_EVERY_VOLTAGE = {
 def source_named(spec: str, options: ReadOptions) -> Source:
     """`options` say how to read a replayed file, or give a live source's rate and channels.
 
-    One that the source has no use for is refused.
+    A live source refuses a scale or a flip that it cannot apply.
     """
     kind, _, rest = spec.partition(":")
     kind = kind.lower()
@@ -158,4 +158,5 @@ def _validated(kind: type[M], values: dict[str, Any], spec: str) -> M:
         return kind.model_validate(values)
     except ValidationError as error:
         first = error.errors()[0]
-        raise BenchError(f"In the source '{spec}', {first['loc'][-1]}: {first['msg']}.") from error
+        cause = "there is no such setting" if first["type"] == "extra_forbidden" else first["msg"]
+        raise BenchError(f"In the source '{spec}', {first['loc'][-1]}: {cause}.") from error

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from acquisition.workspace.catalogue import Catalogue
 from acquisition.workspace.changes import Change, Transaction
 from acquisition.workspace.names import Spellings, name_key
-from acquisition.workspace.records import Diagnosis, Label, LimitSet, Motor, Recording
+from acquisition.workspace.records import Diagnosis, Motor, Recording
 
 _UNREMARKABLE = {
     "asked",
@@ -47,8 +47,9 @@ def clashes(ours: Sequence[Transaction], theirs: Sequence[Transaction]) -> list[
     our_edits, found = _last_edits(ours), []
     for cell, their in _last_edits(theirs).items():
         our = our_edits.get(cell)
-        is_apart = our and our.stamp not in their_stamps and their.stamp not in our_stamps
-        if our and is_apart and our.value != their.value and cell.name not in _UNREMARKABLE:
+        if our is None or our.value == their.value or cell.name in _UNREMARKABLE:
+            continue
+        if our.stamp not in their_stamps and their.stamp not in our_stamps:
             earlier, later = sorted((our, their))
             found.append(Clash(cell, later.value, earlier.value))
     return found
@@ -58,11 +59,12 @@ def _last_edits(transactions: Sequence[Transaction]) -> dict[Cell, Written]:
     edits = {}
     for stamp, changes in sorted(transactions, key=lambda transaction: transaction.stamp):
         for table, one, values in changes:
+            if "id" in values:  # It makes a row, and is no edit.
+                continue
             if "trim_start_s" in values:
-                values = values | {
-                    "trim_start_s": (values["trim_start_s"], values.get("trim_end_s"))
-                }
-            for name, value in values.items() if "id" not in values else ():
+                trim_s = (values["trim_start_s"], values.get("trim_end_s"))
+                values = values | {"trim_start_s": trim_s}
+            for name, value in values.items():
                 edits[Cell(table, one, name)] = Written(stamp, value)
     return edits
 
@@ -89,13 +91,9 @@ def _shown(value: Any) -> str:
 def _title(catalogue: Catalogue, table: str, one: str) -> str:
     if table == "Recording":
         return next((take.title for take in catalogue.select(Recording, "id = ?", [one])), one)
-    for kind in (Motor, Label, LimitSet):
-        if table == kind.__name__:
-            return str(
-                next(iter(catalogue.query(f"SELECT name FROM {table} WHERE id = ?", [one])), [one])[
-                    0
-                ]
-            )
+    if table in ("Motor", "Label", "LimitSet"):
+        names = catalogue.query(f"SELECT name FROM {table} WHERE id = ?", [one])
+        return next((name for (name,) in names), one)
     return one
 
 
@@ -134,17 +132,21 @@ def _one_motor_a_name(catalogue: Catalogue) -> Settled:
                 conflicts.append(
                     f"Motor '{kept['name']}', {name}: '{kept[name]}' is kept, not '{value}'."
                 )
+    return Settled([*changes, *_handed_down(catalogue, successors)], conflicts)
+
+
+def _handed_down(catalogue: Catalogue, successors: dict[str, str]) -> list[Change]:
+    """The takes and verdicts of each merged motor go to the one that it turned out to be."""
+    changes = []
     for one in successors:
         heir = _heir(one, successors)
         for kind in (Recording, Diagnosis):
             sql = f"SELECT id FROM {kind.__name__} WHERE motor_id = ?"
             rows = [row for (row,) in catalogue.query(sql, [one])]
-            if (
-                rows and heir in successors
-            ):  # A name that one copy dropped, and the other still used.
+            if rows and heir in successors:  # One copy dropped the name; the other still used it.
                 changes.append(Change("Motor", heir, {"merged_into": ""}))
             changes += [Change(kind.__name__, row, {"motor_id": heir}) for row in rows]
-    return Settled(changes, conflicts)
+    return changes
 
 
 def _heir(motor: str, successors: dict[str, str]) -> str:

@@ -80,11 +80,12 @@ def _absorbed(catalogue: Catalogue, theirs: list[Transaction]) -> list[str]:
     return conflicts
 
 
-def _stages(workspace: "Workspace") -> Iterator[str]:
+def _stages(workspace: "Workspace") -> list[str]:
+    """Those that a dead program left. They need no notice."""
     for stage in workspace.takes.left_stages():
         with suppress(OSError), workspace.takes.claim(stage.name):
             workspace.takes.clear(stage, workspace.catalogue)
-    yield from ()
+    return []
 
 
 def _unlisted_takes(workspace: "Workspace") -> Iterator[str]:

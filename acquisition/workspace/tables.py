@@ -81,11 +81,9 @@ class Tables:
     @property
     def size(self) -> int:
         """Of the sealed file, in bytes."""
-        return int(
-            self.query("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")[0][
-                0
-            ]
-        )
+        sql = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+        [(size,)] = self.query(sql)
+        return int(size)
 
     @property
     def latest(self) -> str:
@@ -166,11 +164,10 @@ def _schema() -> str:
             f"CREATE TABLE {kind.__name__} ({', '.join(columns)}, created, PRIMARY KEY (id))"
         )
     name = "(SELECT name FROM Motor WHERE id = new.motor_id)"
+    without_a_motor = {"INSERT": "motor", "UPDATE OF motor_id": "''"}
     for table in _OF_A_MOTOR:
         script.append(f"CREATE INDEX {table}_motor ON {table} (motor_id)")
-        for number, (event, otherwise) in enumerate(
-            {"INSERT": "motor", "UPDATE OF motor_id": "''"}.items()
-        ):
+        for number, (event, otherwise) in enumerate(without_a_motor.items()):
             script.append(
                 f"CREATE TRIGGER {table}_named_{number} AFTER {event} ON {table} BEGIN UPDATE "
                 f"{table} SET motor = coalesce({name}, {otherwise}) WHERE id = new.id; END"

@@ -19,6 +19,9 @@ from analysis.verdicts.history import Case
 from analysis.verdicts.letterhead import NO_LETTERHEAD, Letterhead
 from analysis.verdicts.verdict import Verdict
 
+_MOST_NAMED = 30
+"""Features in a model's report."""
+
 
 def diagnosis_report(cases: Sequence[Case], letterheads: Sequence[Letterhead] = ()) -> str:
     """Under its letterheads it says only what the verdicts hold, so it is always the same.
@@ -39,7 +42,6 @@ def diagnosis_report(cases: Sequence[Case], letterheads: Sequence[Letterhead] = 
 
 
 def model_report(card: Card) -> str:
-    kept = card.features_kept
     facts = {
         "Model": card.id,
         "Trained": when(card.created),
@@ -51,9 +53,7 @@ def model_report(card: Card) -> str:
     sections = {
         "How good it is": [*card.evaluation.in_words(), *card.remarks],
         "What to do next": card.evaluation.advice,
-        "Features": [
-            ", ".join(kept[:30]) + (f" and {len(kept) - 30} more" if len(kept) > 30 else "")
-        ],
+        "Features": [_first_few(card.features_kept)],
     }
     tables = evaluation_tables(card.evaluation)
     return render(
@@ -64,6 +64,11 @@ def model_report(card: Card) -> str:
         tables=tables,
         version=version("motorbench"),
     )
+
+
+def _first_few(names: Sequence[str]) -> str:
+    listed = ", ".join(names[:_MOST_NAMED])
+    return f"{listed} and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else listed
 
 
 def _about(case: Case) -> dict[str, Any]:

@@ -32,7 +32,9 @@ from analysis.verdicts.verdict import Verdict
 ANY_OCCASION = Occasion()
 CONTRADICTED = 0.6
 """The most confidence that a label keeps when physics contradicts it: a little over even odds."""
-MOST_REASONS = 3
+FEWEST_REASONS, MOST_REASONS = 2, 3
+_MOST_TIMES = 5
+"""Of unjudged parts, in a note. This and the reasons' count are our choices, to keep it short."""
 _STILL_MEASURED = {"clipped", "unsteady", "reversed-sensor"}
 """Problems that leave the current at least as large as it reads."""
 
@@ -123,8 +125,8 @@ def _add_problems(
     verdict.problems = list(dict.fromkeys(problem.code for problem in check.blocking))
     verdict.reasons = [problem.message for problem in check.blocking]
     checks = {one.code: one for one in none_checked("It needs a good signal.")}
-    running = [one for segment in check.steady for one in segment.stretches(signal.rate_hz)]
-    for segment in running if set(verdict.problems) <= _STILL_MEASURED else ():
+    measured = check.steady if set(verdict.problems) <= _STILL_MEASURED else []
+    for segment in (one for whole in measured for one in whole.stretches(signal.rate_hz)):
         load = overload_check(signal.between(segment.start_s, segment.end_s), motor, limits)
         release(signal.samples)
         if load.outcome == "fault" and load.gravity > checks["overload"].gravity:
@@ -173,23 +175,27 @@ def _add_readings(verdict: Verdict, seen: Examined) -> None:
     verdict.speed = seen.speed.in_words() if seen.speed else "not found"
     if seen.speed_problem:
         verdict.notes.append(seen.speed_problem)
-    if seen.measured and seen.speed and not seen.speed.is_typed:
+    if seen.speed is None or seen.speed.is_typed:
+        return
+    overruled = (
+        f"disagrees with the current's lines, which give a slip of {seen.speed.slip:.1%} and "
+        "were used."
+    )
+    if seen.measured:
         verdict.notes.append(
-            f"The speed channel's {seen.measured.rpm:.0f} rpm disagrees with the current's lines, "
-            f"which give a slip of {seen.speed.slip:.1%} and were used. Check its scale."
+            f"The speed channel's {seen.measured.rpm:.0f} rpm {overruled} Check its scale."
         )
-    elif seen.typed and seen.speed and not seen.speed.is_typed:
+    elif seen.typed:
         verdict.notes.append(
-            f"The typed speed of {seen.typed.rpm:.0f} rpm disagrees with the current's lines, "
-            f"which give a slip of {seen.speed.slip:.1%} and were used. Is it the nameplate's?"
+            f"The typed speed of {seen.typed.rpm:.0f} rpm {overruled} Is it the nameplate's?"
         )
 
 
 def _add_reasons(verdict: Verdict) -> None:
     gravest_first = sorted(verdict.checks, key=lambda check: check.gravity, reverse=True)
     physical = [check.why for check in gravest_first if check.outcome != "not-checked"]
-    if len(verdict.reasons) < 2:
-        verdict.reasons += physical or [check.why for check in verdict.checks[:2]]
+    if len(verdict.reasons) < FEWEST_REASONS:
+        verdict.reasons += physical or [check.why for check in verdict.checks[:FEWEST_REASONS]]
     del verdict.reasons[MOST_REASONS:]
 
 
@@ -204,5 +210,6 @@ def _add_scope(verdict: Verdict, survey: Survey, main: Segment | None) -> None:
             f"{scope}; the readings are for {main.start_s:.1f} to {main.end_s:.1f} s."
         )
     if verdict.unjudged_s:
-        times = ", ".join(f"{start:.1f} to {end:.1f} s" for start, end in verdict.unjudged_s[:5])
+        spans_s = verdict.unjudged_s[:_MOST_TIMES]
+        times = ", ".join(f"{start:.1f} to {end:.1f} s" for start, end in spans_s)
         verdict.notes.append(f"Current flowed but was not steady enough to be judged from {times}.")

@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass
+from itertools import islice
 
 from acquisition.live.ring import RingBuffer
 from acquisition.live.stream import Stream
@@ -14,6 +15,7 @@ from analysis.verdicts.start_capture import Phase, StartCapture
 from analysis.verdicts.verdict import Verdict
 
 VERDICTS_A_LENGTH = 4
+"""In each analysis length. This and the numbers below are our choices."""
 AGREEING = 3
 """Verdicts in a row that it takes to change the state."""
 OVERDUE_LENGTHS, BLIND_LENGTHS = 0.75, 2.0
@@ -145,4 +147,5 @@ class Monitor:
         return self._ring.recent(LENGTHS_BEFORE_ALARM * self.seconds + since_s)
 
     def _last(self) -> list[Point]:
-        return [self.timeline[place] for place in range(-min(AGREEING, len(self.timeline)), 0)]
+        """The newest `AGREEING` points, or all there are, in order of time."""
+        return list(islice(reversed(self.timeline), AGREEING))[::-1]

@@ -25,9 +25,10 @@ from analysis.physics.starts import SeenStart, Start
 from analysis.verdicts.verdict import Finding
 
 LONGEST_STEP_S = 1.5
-"""A change of load or speed that is over within this is only the step between two judged parts."""
+"""A change of load or speed that is over within this is only the step between two judged parts.
+Our choice: as long as a take waits for such a change to die away."""
 SAME_FAULT_S = 1.0
-"""A fault that is back within this has carried on over a step."""
+"""A fault that is back within this has carried on over a step. Our choice: it only joins rows."""
 
 
 @dataclass(frozen=True)
@@ -192,10 +193,12 @@ def _typed_for(
 ) -> dict[Segment, float | None]:
     """A typed speed holds for the segments whose supply it fits, and must fit one."""
     typed: dict[Segment, float | None] = dict.fromkeys(segments)
+    if not rpm:
+        return typed
     refusals = []
-    for segment in segments if rpm else ():
+    for segment in segments:
         try:
-            typed_speed(rpm or 0, segment.supply_hz or 0, motor)
+            typed_speed(rpm, segment.supply_hz or 0, motor)
             typed[segment] = rpm
         except BenchError as refusal:
             refusals.append(refusal)

@@ -19,6 +19,7 @@ from acquisition.system.errors import BenchError
 DRIVER_BUFFER_S = 30
 READ_TIMEOUT_S = 1.0
 RESTARTS = 3
+"""Our choices: the buffer outlasts a busy PC, and a silent device is given up in a few seconds."""
 _AT_LIMIT = 0.999
 """Our choice: a converter's last code lies a little under its nominal range."""
 _FILTERED_FROM_HZ = 100.0
