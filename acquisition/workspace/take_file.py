@@ -4,6 +4,7 @@ import json
 import os
 import zlib
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import fields, replace
 from datetime import UTC, datetime
@@ -57,11 +58,16 @@ class TakeWriter:
         self._header = ""
         self._written: dict[str, Any] = {}
 
-    def append(self, part: Measurement, *, whole: bool, sync: bool = True) -> None:
+    def append(self, part: Measurement, *, whole: bool) -> None:
         """Add the samples of `part`, whose gaps count from the start of the take.
 
-        With `sync`, all that has been added is on the disk when this returns.
+        All that has been added is on the disk when this returns.
         """
+        self.write(part, whole=whole, sync=True)
+        self._digest.add(part.samples)
+
+    def write(self, part: Measurement, *, whole: bool, sync: bool) -> None:
+        """As `append`, for a caller that works out the row's digest by itself."""
         from nptdms import ChannelObject, GroupObject, RootObject
 
         # Channel properties come in the first segment; root properties whenever they change.
@@ -97,7 +103,6 @@ class TakeWriter:
         if sync:
             self._file.flush()
             os.fsync(self._file.fileno())
-        self._digest.add(part.samples)
         self._length += part.length
         self._header = header_checksum(part, self._length)
 
@@ -113,12 +118,13 @@ class TakeWriter:
 
 def write_take(path: Path, signal: Measurement, tags: Tags, *, sync: bool = True) -> Recording:
     """Without `sync`, the caller must wait for the disk before it relies on the file."""
-    with closing(TakeWriter(path, signal, tags)) as writer:
+    with closing(TakeWriter(path, signal, tags)) as writer, ThreadPoolExecutor(1) as meanwhile:
+        digest = meanwhile.submit(signal.digest)  # It takes as long as the writing.
         for span in walk(signal.samples) if signal.length else [slice(0, 0)]:
             is_last = span.stop == signal.length
             piece = replace(signal, samples=signal.samples[:, span])
-            writer.append(piece, whole=is_last, sync=sync and is_last)
-        return writer.row()
+            writer.write(piece, whole=is_last, sync=sync and is_last)
+        return replace(writer.row(), digest=digest.result())
 
 
 @contextmanager

@@ -2,7 +2,9 @@
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -38,6 +40,8 @@ _LARGE_BYTES = 1 << 22
 """Our choice: less is decoded at once, so a first look would only cost time."""
 _BATCH_BYTES = 1 << 23
 """Our choice: enough to keep all cores busy, and polars needs several times as much memory."""
+_BATCHES_AHEAD = 2
+"""Our choice: one batch leaves cores idle at its start and end, and more only take memory."""
 
 
 class _NotPlain(Exception):
@@ -111,19 +115,49 @@ def _batches(path: Path, start: int, shape: _Shape) -> Iterator[Sheet]:
     """A sheet for each batch of lines, from the byte `start`, at which the data begins."""
     line = shape.layout.first_line
     of_batch = replace(shape, layout=replace(shape.layout, first_line=0))
-    size = path.stat().st_size
+    spans = _spans_of_lines(path, start)
+    is_whole = len(spans) == 1
+
+    def table_in(span: range) -> pl.DataFrame:
+        with path.open("rb") as file:
+            file.seek(span.start)
+            content = file.read(len(span))
+        if not is_whole and b'"' in content and content.count(b'"') % 2:
+            raise _NotPlain  # The batch may end within a cell.
+        return _batch_table(content, of_batch)
+
+    for table in _ahead(table_in, spans):
+        sheet = sheet_from_table(table, replace(shape.layout, first_line=line))
+        if not is_whole and any(column.is_clock for column in sheet.columns):
+            raise _NotPlain  # Only all the stamps together tell how often they wrap round.
+        line += len(table)
+        yield sheet
+
+
+def _spans_of_lines(path: Path, start: int) -> list[range]:
+    """The bytes of each batch."""
+    spans, size = [], path.stat().st_size
     with path.open("rb") as file:
-        file.seek(start)
-        while content := file.read(min(size, _BATCH_BYTES)) + file.readline():
-            is_whole = file.tell() - len(content) == start and file.tell() >= size
-            if not is_whole and b'"' in content and content.count(b'"') % 2:
-                raise _NotPlain  # The batch may end within a cell.
-            table = _batch_table(content, of_batch)
-            sheet = sheet_from_table(table, replace(shape.layout, first_line=line))
-            if not is_whole and any(column.is_clock for column in sheet.columns):
-                raise _NotPlain  # Only all the stamps together tell how often they wrap round.
-            line += len(table)
-            yield sheet
+        while start < size:
+            file.seek(start + _BATCH_BYTES)
+            file.readline()
+            spans.append(range(start, min(file.tell(), size)))
+            start = spans[-1].stop
+    return spans
+
+
+def _ahead(read: Callable[[range], pl.DataFrame], spans: list[range]) -> Iterator[pl.DataFrame]:
+    """Each in turn. The next are read meanwhile, so that no core waits for the scratch file."""
+    if len(spans) < 2:
+        yield from map(read, spans)
+        return
+    with ThreadPoolExecutor(_BATCHES_AHEAD) as pool:
+        reading: deque[Future[pl.DataFrame]] = deque()
+        for span in spans:
+            reading.append(pool.submit(read, span))
+            if len(reading) > _BATCHES_AHEAD:
+                yield reading.popleft().result()
+        yield from (future.result() for future in reading)
 
 
 def _batch_table(content: bytes, shape: _Shape) -> pl.DataFrame:
