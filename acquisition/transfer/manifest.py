@@ -18,6 +18,7 @@ from acquisition.files.rates.names import RATE_HEADING
 from acquisition.files.reading import read_within_memory
 from acquisition.files.tables.separators import cells_of, separator_of
 from acquisition.system.errors import BenchError
+from acquisition.transfer.manifest_dates import order_of, stored_start
 from acquisition.transfer.manifest_numbers import decimal_mark, plain_number
 from acquisition.workspace.names import tidy
 
@@ -154,17 +155,20 @@ def _filled(path: Path, heading: list[str], below: Iterator[tuple[int, list[str]
         if "label" in cells or not _NO_FILE.fullmatch(cells.get("file", "")):
             filled.append(Row(number, cells))
             check_count(len(filled))
-    return _with_plain_numbers(path, filled)
+    return _with_plain_values(path, filled)
 
 
-def _with_plain_numbers(path: Path, rows: list[Row]) -> list[Row]:
-    """Any cell that shows the decimal mark settles it for all."""
+def _with_plain_values(path: Path, rows: list[Row]) -> list[Row]:
+    """Any cell that shows the decimal mark, or whether the day comes first, settles it for all."""
     mark = decimal_mark(row.cells.get(name, "") for row in rows for name in ("rate_hz", *_NUMBERS))
+    order = order_of(row.cells.get("started", "") for row in rows)
     plain = []
     for number, cells in rows:
         try:
-            numbers = {name: plain_number(cells[name], mark) for name in _NUMBERS if name in cells}
+            values = {name: plain_number(cells[name], mark) for name in _NUMBERS if name in cells}
+            if "started" in cells:
+                values["started"] = stored_start(cells["started"], order)
         except BenchError as error:
             raise BenchError(f"{path.name}, row {number}: ", *error.parts) from error
-        plain.append(Row(number, cells | numbers))
+        plain.append(Row(number, cells | values))
     return plain
