@@ -11,6 +11,8 @@ LARGEST_FILE_GB = 8
 """For a file, and for what a workbook or one member of a zip unpacks to."""
 MOST_VALUES = 500_000_000
 """In one file: 100 minutes of three phases at 25 kHz."""
+LARGEST_WHOLE_TEXT_GB = 1
+"""For text that cannot be read a batch at a time, which takes up to 8 times its size in memory."""
 MOST_FILES = 100_000
 LARGEST_ZIP_GB = 50
 MOST_COLUMNS = 256
@@ -29,6 +31,15 @@ def check_size(path: Path, size: int = 0, values: int = 0) -> None:
         raise OverLimit(
             f"{path.name} is over the limit of {LARGEST_FILE_GB} GB and {MOST_VALUES:,} values "
             "for one file. Split it, or export it at a lower rate."
+        )
+
+
+def check_whole_text(path: Path) -> None:
+    if path.stat().st_size > LARGEST_WHOLE_TEXT_GB * 1e9:
+        raise OverLimit(
+            f"{path.name} is over {LARGEST_WHOLE_TEXT_GB} GB, the limit for text that is not a "
+            "plain table: UTF-16, LVM of several segments, or a serial monitor's log. Split it, or "
+            "save it as TDMS or as CSV in UTF-8."
         )
 
 

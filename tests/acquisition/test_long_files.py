@@ -12,8 +12,10 @@ import pytest
 from nptdms import ChannelObject, TdmsWriter
 from scipy.io import wavfile
 
-from acquisition.files.formats import text, writer_for
+from acquisition.files import limits
+from acquisition.files.formats import comtrade_rows, text, writer_for
 from acquisition.files.options import ReadOptions
+from acquisition.files.rates import uneven
 from acquisition.files.rates.timing import timing_of
 from acquisition.files.reading import read_sheets, read_signal
 from acquisition.signals import spooling
@@ -23,6 +25,7 @@ from acquisition.workspace.folder import Workspace
 from acquisition.workspace.records import Tags
 from acquisition.workspace.take_file import TakeWriter
 from acquisition.workspace.take_pieces import take_in_pieces
+from tests.support.comtrade import halves, pair
 
 RATE_HZ = 5000
 NAMES = ["Ia", "Ib", "Ic"]
@@ -51,7 +54,17 @@ def spool_everything(monkeypatch):
     return switch_on
 
 
+def stamped(samples, start):
+    stamps = np.datetime64(start, "us") + 200 * np.arange(samples.shape[1])
+    return [",".join(map(str, row)) for row in zip(stamps, *samples, strict=True)]
+
+
+LVM = "LabVIEW Measurement\n***End_of_Header***\n\nChannels\t3\n***End_of_Header***\nX_Value"
 TEXTS = {
+    "clock": lambda s: "\n".join(stamped(s, "2026-03-01T23:59:59.5")),
+    "minutes": lambda s: "\n".join(line[14:] for line in stamped(s, "2026-03-01T10:59:59.5")),
+    "empty row": lambda s: "\n".join([*lines_of(s)[:3000], "", *lines_of(s)[3000:]]),
+    "lvm": lambda s: LVM + "\n".join(lines_of(s, "\t"))[1:],
     "plain": lambda s: "\n".join(lines_of(s)),
     "marked": lambda s: "\ufeff" + "\r\n".join(lines_of(s)) + "\r\n\r\n\r\n",
     "commas": lambda s: "\n".join(lines_of(s, ";")).replace(".", ","),
@@ -103,6 +116,45 @@ def test_a_bad_cell_in_a_late_batch_is_named_by_its_row(tmp_path, spool_everythi
     spool_everything()
     with pytest.raises(BenchError, match="row 5001: the cell in column 'Ib'"):
         read_signal(tmp_path / "a.csv", ReadOptions())
+
+
+def test_uneven_times_are_resampled_in_pieces(tmp_path, spool_everything, monkeypatch):
+    steps_s = np.random.default_rng(0).uniform(0.05, 1.95, 6000) / RATE_HZ
+    steps_s[4000] = 0.1
+    time_s = np.cumsum(steps_s)
+    amps = np.sin(2 * np.pi * (50 * time_s - np.arange(3)[:, None] / 3))
+    pl.DataFrame([time_s, *amps], ["Time (s)", *NAMES], orient="col").write_csv(tmp_path / "a.csv")
+    whole = read_signal(tmp_path / "a.csv", ReadOptions())
+    spool_everything()
+    monkeypatch.setattr(uneven, "_KNOTS_AT_ONCE", 300)
+    pieced = read_signal(tmp_path / "a.csv", ReadOptions())
+    assert spooling.is_spooled(pieced.samples)
+    assert len(pieced.gaps) == 1 and pieced.gaps == whole.gaps
+    np.testing.assert_allclose(pieced.samples, whole.samples, atol=1e-12)
+    even_s = time_s[0] + np.arange(pieced.gaps[0]) / pieced.rate_hz
+    np.testing.assert_allclose(
+        pieced.samples[0, : len(even_s)], np.sin(100 * np.pi * even_s), 0, 1e-4
+    )
+
+
+@pytest.mark.parametrize("kind", ["ASCII", "BINARY"])
+def test_comtrade_is_read_in_pieces(kind, tmp_path, spool_everything, monkeypatch):
+    path = pair(tmp_path, *halves(kind))
+    whole = read_signal(path, ReadOptions())
+    spool_everything()
+    monkeypatch.setattr(comtrade_rows, "_BATCH_BYTES", 1000)
+    assert all(spooling.is_spooled(column.values) for column in read_sheets(path)[0].columns)
+    assert read_signal(path, ReadOptions()).digest() == whole.digest()
+
+
+def test_text_that_must_be_held_whole_is_refused_by_its_size(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "LARGEST_WHOLE_TEXT_GB", 1e-4)
+    content = "\n".join(lines_of(waves(6000)))
+    (tmp_path / "plain.csv").write_text(content, "utf-8")
+    (tmp_path / "wide.csv").write_text(content, "utf-16")
+    assert read_signal(tmp_path / "plain.csv", ReadOptions()).length == 6000
+    with pytest.raises(limits.OverLimit, match="CSV in UTF-8"):
+        read_signal(tmp_path / "wide.csv", ReadOptions())
 
 
 @pytest.mark.parametrize("ending", ["h5", "mat"])

@@ -1,5 +1,6 @@
 """COMTRADE records, and TDMS files as LabVIEW writes them."""
 
+import re
 import shutil
 
 import numpy as np
@@ -10,31 +11,12 @@ from acquisition.files.limits import OverLimit
 from acquisition.files.options import ReadOptions
 from acquisition.files.reading import read_parts, read_signal
 from acquisition.system.errors import BenchError
+from tests.support.comtrade import COUNTS, halves, pair
 from tests.support.signals import motor
 
 SAMPLES = motor(seconds=6).samples
-COUNTS = np.round(1000 * SAMPLES[:, :1200]).astype(int)
 PLAIN = ReadOptions()
 START = np.datetime64("2026-03-01T10:00:00", "us")
-
-
-def halves(kind="ASCII", rates="1\n1000,1200", side="1,1,P", year=",1999", counts=COUNTS):
-    """Phases C, B and A, which only the field for the phase tells."""
-    channels = [f"{n},CH{n},{p},,A,0.001,0,0,-32767,32767,{side}" for n, p in enumerate("CBA", 1)]
-    dates = ["01/03/2026,10:05:58.000000"] * 2
-    lines = [f"Prüfstand,Rec{year}", "4,3A,1D", *channels, "1,Trip,,,0", "50", rates, *dates, kind]
-    cfg = "\r\n".join([*lines, "1", ""]).encode("cp1252")
-    rows = [(n + 1, 1000 * n, *row, 0) for n, row in enumerate(counts[::-1].T.tolist())]
-    if kind == "ASCII":
-        return cfg, "".join(",".join(map(str, row)) + "\r\n" for row in rows).encode()
-    value = {"BINARY": "<i2", "BINARY32": "<i4", "FLOAT32": "<f4"}[kind]
-    return cfg, np.array(rows, f"<u4,<u4,{value},{value},{value},<u2").tobytes()
-
-
-def pair(folder, cfg, dat):
-    (folder / "a.CFG").write_bytes(cfg)
-    (folder / "a.DAT").write_bytes(dat)
-    return folder / "a.CFG"
 
 
 @pytest.mark.parametrize("kind", ["ASCII", "BINARY", "BINARY32", "FLOAT32"])
@@ -70,6 +52,41 @@ def test_a_records_rates_are_parts_and_without_any_its_stamps_tell(tmp_path):
         read_signal(path, PLAIN)
     assert read_signal(path, ReadOptions(part="801")).length == 400
     assert read_signal(pair(tmp_path, *halves(rates="0\n0,1200")), PLAIN).rate_hz == 1000
+
+
+def waves_at(time_s):
+    angles = 2 * np.pi * (50 * time_s - np.arange(3)[:, None] / 3)
+    return 20 * np.sin(angles) + np.sin(3 * angles)
+
+
+@pytest.mark.parametrize("rates", ["1\n1000,1200", "0\n0,1200"])
+@pytest.mark.parametrize("skews_us", [(0, 100, 200), (0, 330, 660), (0, 1200, 2400)])
+def test_a_skew_between_channels_fakes_no_unbalance(tmp_path, rates, skews_us):
+    time_s = np.arange(1200) / 1000
+    counts = np.round(1000 * waves_at(time_s + np.c_[list(skews_us)] / 1e6)).astype(int)
+    path = pair(tmp_path, *halves(rates=rates, counts=counts, skews_us=skews_us))
+    signal = read_signal(path, PLAIN)
+    assert signal.length == 1200 - max(skews_us) // 1000
+    errors = np.abs(signal.samples - waves_at(time_s)[:, -signal.length :])
+    assert errors[:, 4:-4].max() < 0.003 and errors.max() < 0.3
+    assert "corrected" in signal.notes[0]
+
+
+@pytest.mark.parametrize(("kind", "mark"), [("ASCII", 99_999), ("BINARY", -32_768)])
+def test_a_missing_value_in_a_skewed_channel_is_named_by_its_row(tmp_path, kind, mark):
+    counts = COUNTS.copy()
+    counts[1, 500] = mark
+    path = pair(tmp_path, *halves(kind, counts=counts, skews_us=(0, 50, 100)))
+    with pytest.raises(BenchError, match="row 501: the cell in column 'CH2"):
+        read_signal(path, PLAIN)
+
+
+def test_lost_rows_are_a_gap_and_stamps_may_be_left_empty(tmp_path):
+    cfg, dat = halves()
+    lines = [re.sub(rb",\d+,", b", ,", line, count=1) for line in dat.splitlines(keepends=True)]
+    signal = read_signal(pair(tmp_path, cfg, b"".join(lines[:600] + lines[610:])), PLAIN)
+    assert signal.gaps == (600,)
+    np.testing.assert_allclose(signal.samples, np.delete(COUNTS, np.s_[600:610], 1) / 1000)
 
 
 def test_a_record_too_large_or_without_its_data_is_refused(tmp_path):

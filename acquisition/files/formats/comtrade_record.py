@@ -1,34 +1,34 @@
 """COMTRADE records, as relays and power analysers write them: a .cfg with its .dat, or a .cff."""
 
-import math
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import comtrade
 import numpy as np
 
 from acquisition.files.decoding import decoded
 from acquisition.files.formats.comtrade_pairs import configuration_of, data_of
+from acquisition.files.formats.comtrade_rows import Data, Rows
 from acquisition.files.limits import check_size
+from acquisition.files.rates.skew import without_skew
 from acquisition.files.roles.phases import named_lines, named_phases
 from acquisition.files.sheet import LISTED_COLUMNS, Column, Sheet, listed
 from acquisition.signals.arrays import Floats
+from acquisition.signals.piecewise import differences, not_finite, places_of
+from acquisition.signals.spooling import Spool
 from acquisition.system.errors import BenchError
 
 _SECTION = re.compile(rb"--- *file type: *(?P<kind>[a-z]+)[^\n]*---[ \r]*\n", re.IGNORECASE)
-_VALUE_BYTES = {"BINARY": 2, "BINARY32": 4, "FLOAT32": 4}
-_NUMBER_AND_STAMP_BYTES = 8
-_FLAGS_A_WORD = 16
-_LOST_SAMPLE = 1.5
-"""In steps: halfway between the next sample and the one after it."""
+_SKEWS_UNIT_S = 1e-6
 
 
 class _Halves(NamedTuple):
     configuration: bytes
-    data: bytes
+    data: IO[bytes]
 
 
 class _Stretch(NamedTuple):
@@ -39,28 +39,31 @@ class _Stretch(NamedTuple):
 
 def read(path: Path, encoding: str = "") -> list[Sheet]:
     """A sheet of the analog channels for each of the record's rates, in primary values."""
-    halves = _of_single_file(path) if path.suffix.lower() == ".cff" else _of_pair(path)
-    text = decoded(halves.configuration, path.name, encoding)
-    settings = comtrade.Cfg(ignore_warnings=True)
-    settings.read(text)
-    stated = settings.sample_rates[-1][1]
-    check_size(path, values=stated * (settings.analog_count + settings.status_count))
-    data, held = _whole_rows(halves.data, settings, stated)
-    if not settings.analog_count or not min(held, stated):
+    opened = _of_single_file if path.suffix.lower() == ".cff" else _of_pair
+    with opened(path) as halves:
+        settings = comtrade.Cfg(ignore_warnings=True)
+        settings.read(decoded(halves.configuration, path.name, encoding))
+        channels, data = settings.analog_channels, Data(halves.data, settings)
+        check_size(path, values=data.stated * (settings.analog_count + settings.status_count))
+        clock, *spools = [Spool(among=1 + len(channels)) for _ in range(1 + len(channels))]
+        for rows in data.batches():
+            clock.append(_clock_of(rows, settings))
+            for spool, channel, counts in zip(spools, channels, rows.counts, strict=True):
+                spool.append((channel.a * counts + channel.b) * _ratio(channel))
+    if not channels or not clock.length:
         return []
-    record = comtrade.Comtrade(
-        ignore_warnings=True, use_numpy_arrays=True, use_double_precision=True
-    )
-    record.read(text, data)
     columns = [
-        _column(channel, values, settings)
-        for channel, values in zip(settings.analog_channels, record.analog, strict=True)
+        Column(_name(channel), spool.array(), channel.uu)
+        for channel, spool in zip(channels, spools, strict=True)
     ]
-    whole = Sheet(columns, notes=_notes(settings.analog_channels, stated, held))
-    return list(_by_rate(whole, settings, record.time[:held]))
+    whole = Sheet(columns, notes=_notes(channels, data.stated, data.held))
+    if settings.timestamp_critical:
+        return [_by_stamps(whole, settings, clock.array())]
+    return list(_by_rate(whole, settings, clock.array()))
 
 
-def _of_pair(path: Path) -> _Halves:
+@contextmanager
+def _of_pair(path: Path) -> Iterator[_Halves]:
     cfg, dat = configuration_of(path), data_of(path)
     if cfg is None:
         raise BenchError(f"{path.name} holds settings, but not those of a COMTRADE record.")
@@ -70,43 +73,36 @@ def _of_pair(path: Path) -> _Halves:
         )
     for half in (cfg, dat):
         check_size(half, half.stat().st_size)
-    return _Halves(cfg.read_bytes(), dat.read_bytes())
+    with dat.open("rb") as data:
+        yield _Halves(cfg.read_bytes(), data)
 
 
-def _of_single_file(path: Path) -> _Halves:
-    content, configuration = path.read_bytes(), b""
-    previous = None
-    for heading in _SECTION.finditer(content):
-        if previous and previous["kind"].upper() == b"CFG":
-            configuration = content[previous.end() : heading.start()]
-        if heading["kind"].upper() == b"DAT" and configuration:
-            return _Halves(configuration, content[heading.end() :])
-        previous = heading
+@contextmanager
+def _of_single_file(path: Path) -> Iterator[_Halves]:
+    configuration, section = [], b""
+    with path.open("rb") as file:
+        for line in file:
+            if heading := _SECTION.search(line):
+                section = heading["kind"].upper()
+            elif section == b"CFG":
+                configuration.append(line)
+            if section == b"DAT" and configuration:
+                yield _Halves(b"".join(configuration), file)
+                return
     raise ValueError("it lacks a CFG or a DAT section")
 
 
-def _whole_rows(data: bytes, settings: Any, stated: int) -> tuple[bytes, int]:
-    """And how many there are. The library would fill what is lacking with zeros."""
-    if value_bytes := _VALUE_BYTES.get(settings.ft.upper()):
-        flag_bytes = 2 * math.ceil(settings.status_count / _FLAGS_A_WORD)
-        row_bytes = _NUMBER_AND_STAMP_BYTES + settings.analog_count * value_bytes + flag_bytes
-        return data, len(data) // row_bytes
-    # Without blanks, a padded mark for a missing value is known as one.
-    rows = data.translate(None, b" \t\x1a").split()
-    if rows and len(rows) <= stated and not data.rstrip(b"\x1a").endswith((b"\n", b"\r")):
-        is_cut = len(rows) < stated or rows[-1].count(b",") < rows[0].count(b",")
-        if is_cut:
-            rows.pop()
-    return b"\n".join(rows), len(rows)
-
-
-def _column(channel: Any, values: Floats, settings: Any) -> Column:
-    if settings.rev_year == comtrade.REV_1991 and settings.ft.upper() == "BINARY":
-        # The library takes a count of -1 for missing, but every wave passes through it.
-        values = np.nan_to_num(values, nan=channel.b - channel.a)
-    missing = np.isnan(values)
-    primary = values * _ratio(channel)
-    return Column(_name(channel), primary, channel.uu, missing if missing.any() else None)
+def _clock_of(rows: Rows, settings: Any) -> Floats:
+    """Seconds in a record that states no rates, and otherwise the samples' numbers."""
+    if not settings.timestamp_critical:
+        return rows.numbers
+    times_s: Floats = rows.stamps * settings.time_base * settings.timemult
+    unstamped, rate_hz = np.isnan(times_s), settings.sample_rates[0][0]
+    if rate_hz:
+        times_s[unstamped] = (rows.numbers[unstamped] - 1) / rate_hz
+    elif unstamped.any():
+        raise ValueError("it has neither a rate nor a time for each sample")
+    return times_s
 
 
 def _ratio(channel: Any) -> float:
@@ -133,22 +129,41 @@ def _notes(channels: list[Any], stated: int, held: int) -> list[str]:
         notes.append(f"Of its {held} samples, the {stated} that its settings state are used.")
     if scaled := [f"{one.name} ×{_ratio(one):g}" for one in channels if _ratio(one) != 1]:
         notes.append(f"Turned into primary values: {listed(scaled, LISTED_COLUMNS)}.")
-    skews_us = [channel.skew for channel in channels]
-    if spread_us := max(skews_us) - min(skews_us):
-        notes.append(f"Its channels were sampled up to {spread_us:g} µs apart, and are left so.")
+    if skew_s := max(_skews_s(channels)):
+        notes.append(
+            f"Its channels were sampled up to {skew_s / _SKEWS_UNIT_S:g} µs apart, "
+            "which was corrected."
+        )
     return notes
 
 
-def _by_rate(whole: Sheet, settings: Any, times_s: Floats) -> Iterator[Sheet]:
-    if settings.timestamp_critical:
-        held = whole.cut(0, len(times_s))
-        yield replace(held, columns=[*held.columns, Column("Time", times_s, "s", is_clock=True)])
-        return
-    stretches = _stretches(settings.sample_rates, len(times_s))
+def _skews_s(channels: list[Any]) -> list[float]:
+    """How long after the earliest channel each one is sampled."""
+    earliest = min(channel.skew for channel in channels)
+    return [(channel.skew - earliest) * _SKEWS_UNIT_S for channel in channels]
+
+
+def _simultaneous(sheet: Sheet, settings: Any, clock: Floats, ticks_a_second: float) -> Sheet:
+    """Without the channels' skews, and with what is missing marked."""
+    columns = []
+    for column, skew_s in zip(sheet.columns, _skews_s(settings.analog_channels), strict=True):
+        values = without_skew(column.values, clock, skew_s * ticks_a_second)
+        columns.append(replace(column, values=values, missing=not_finite(values)))
+    return replace(sheet, columns=columns)
+
+
+def _by_stamps(whole: Sheet, settings: Any, times_s: Floats) -> Sheet:
+    sheet = _simultaneous(whole, settings, times_s, 1.0)
+    return replace(sheet, columns=[*sheet.columns, Column("Time", times_s, "s", is_clock=True)])
+
+
+def _by_rate(whole: Sheet, settings: Any, numbers: Floats) -> Iterator[Sheet]:
+    stretches = _stretches(settings.sample_rates, len(numbers))
     for rate_hz, start, stop in stretches:
-        lost = np.flatnonzero(np.diff(times_s[start:stop]) * rate_hz > _LOST_SAMPLE) + 1
+        own = numbers[start:stop]
+        lost = places_of(steps > 1 for steps in differences(own)) + 1
         yield replace(
-            whole.cut(start, stop),
+            _simultaneous(whole.cut(start, stop), settings, own, rate_hz),
             name=f"samples {start + 1} to {stop}" if len(stretches) > 1 else "",
             rate_hz=rate_hz,
             rate_is_sure=True,

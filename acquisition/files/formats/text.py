@@ -7,18 +7,20 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, pairwise
 from pathlib import Path
+from typing import Any
 from unicodedata import normalize
 
 import numpy as np
 import polars as pl
 
 from acquisition.files.decoding import decoded, first_lines, read_text
-from acquisition.files.limits import OverLimit
+from acquisition.files.limits import OverLimit, check_whole_text
 from acquisition.files.roles.phases import column_name
 from acquisition.files.sheet import GrowingColumn, Sheet
 from acquisition.files.tables import lvm, sideways
+from acquisition.files.tables.clocks import running_on
 from acquisition.files.tables.columns import sheet_from_table
 from acquisition.files.tables.layout import SAMPLE_LINES, Layout, closing_part, layout_of
 from acquisition.files.tables.separators import BLANKS, cells_of, separator_of_numbers
@@ -29,7 +31,9 @@ from acquisition.files.tables.serial_log import (
 )
 from acquisition.files.tables.sideways import may_be_sideways, upright
 from acquisition.files.tables.values import DIGIT
+from acquisition.signals.arrays import Indices
 from acquisition.signals.measurement import Measurement
+from acquisition.signals.piecewise import joined
 from acquisition.signals.spooling import walk
 from acquisition.system.errors import BenchError
 from acquisition.workspace.records import Tags
@@ -66,6 +70,7 @@ def read(path: Path, encoding: str = "") -> list[Sheet]:
     if plain := plain_sheet(path, encoding):
         return [plain]
     _check_width(path, encoding)
+    check_whole_text(path)
     return [sheet_from_text(read_text(path, encoding), path.name)]
 
 
@@ -103,12 +108,13 @@ def plain_sheet(path: Path, encoding: str) -> Sheet | None:
     shape = _shape_of(head[:_SAMPLE], path.name)
     above = shape.layout.first_line
     body = start.removeprefix(BOM_UTF8).split(b"\n", above)[-1]
-    if shape.is_lvm or head.split("\n", above)[-1].encode() != body:
+    if head.split("\n", above)[-1].encode() != body:
         return None
     try:
-        return _joined(_batches(path, len(start) - len(body), shape))
+        sheet = _joined(_batches(path, len(start) - len(body), shape))
     except _NotPlain:
         return None
+    return lvm.without_counts(sheet) if shape.is_lvm else sheet
 
 
 def _batches(path: Path, start: int, shape: _Shape) -> Iterator[Sheet]:
@@ -124,14 +130,14 @@ def _batches(path: Path, start: int, shape: _Shape) -> Iterator[Sheet]:
             content = file.read(len(span))
         if not is_whole and b'"' in content and content.count(b'"') % 2:
             raise _NotPlain  # The batch may end within a cell.
+        if shape.is_lvm and lvm.has_a_header(content):
+            raise _NotPlain
         return _batch_table(content, of_batch)
 
     for table in _ahead(table_in, spans):
-        sheet = sheet_from_table(table, replace(shape.layout, first_line=line))
-        if not is_whole and any(column.is_clock for column in sheet.columns):
-            raise _NotPlain  # Only all the stamps together tell how often they wrap round.
+        layout = replace(shape.layout, first_line=line)
+        yield sheet_from_table(table, layout, may_have_empty_columns=shape.is_lvm)
         line += len(table)
-        yield sheet
 
 
 def _spans_of_lines(path: Path, start: int) -> list[range]:
@@ -173,23 +179,36 @@ def _joined(batches: Iterator[Sheet]) -> Sheet:
     first = next(batches, None)
     if first is None:
         raise _NotPlain
-    rows, units = first.rows, [column.unit for column in first.columns]
-    columns = [GrowingColumn(column, len(units)) for column in first.columns]
-    for batch in chain([first], batches):
-        if batch is not first and batch.length:
-            if [column.unit for column in batch.columns] != units:
-                raise _NotPlain
-            rows = _continued(rows, batch.rows)
-        for column, part in zip(columns, batch.columns, strict=True):
+    columns = [GrowingColumn(column, len(first.columns)) for column in first.columns]
+    rows, earlier = [], None
+    for batch in chain([first], (one for one in batches if one.length)):
+        earlier = _continuing(earlier, batch) if earlier else batch
+        rows.append(batch.rows)
+        for column, part in zip(columns, earlier.columns, strict=True):
             column.append(part)
-    return replace(first, columns=[column.column() for column in columns], rows=rows)
+    return replace(first, columns=[column.column() for column in columns], rows=_all_rows(rows))
 
 
-def _continued(rows: object, more: object) -> range:
-    """Empty rows among the data are judged on the whole wave."""
-    if not (isinstance(rows, range) and isinstance(more, range) and rows.stop == more.start):
-        raise _NotPlain
-    return range(rows.start, more.stop)
+def _continuing(earlier: Sheet, batch: Sheet) -> Sheet:
+    """The batch, with its clocks running on from the earlier one's."""
+    columns = []
+    for before, column in zip(earlier.columns, batch.columns, strict=True):
+        if (before.unit, before.is_clock) != (column.unit, column.is_clock):
+            raise _NotPlain
+        if column.is_clock:
+            column = replace(column, values=running_on(before.values, column.values))
+        columns.append(column)
+    return replace(batch, columns=columns)
+
+
+def _all_rows(parts: list[Any]) -> range | Indices:
+    """The batches' rows end to end. They are a range unless there are empty rows among them."""
+    are_ranges = all(isinstance(part, range) for part in parts)
+    if are_ranges and all(one.stop == other.start for one, other in pairwise(parts)):
+        return range(parts[0].start, parts[-1].stop)
+    return joined(
+        np.arange(part.start, part.stop) if isinstance(part, range) else part for part in parts
+    )
 
 
 def _check_width(path: Path, encoding: str) -> None:

@@ -201,7 +201,7 @@ def _with_uneven_times(
         is_sure=True,
         is_doubtful=is_doubtful,
         notes=(f"{uneven}, so the signal was resampled to {rate_hz:g} Hz.",),
-        uneven_s=time.values * unit_s,
+        uneven_s=scaled(time.values, unit_s),
     )
 
 

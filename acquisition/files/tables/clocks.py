@@ -1,9 +1,11 @@
 """Clock stamps and elapsed times, as seconds."""
 
+import numpy as np
 import polars as pl
 
 from acquisition.files.tables.layout import SAMPLE_LINES
 from acquisition.files.tables.values import CLOCK
+from acquisition.signals.arrays import Floats
 
 _HOUR_S = 3600
 _HALF_DAY_S = 12 * _HOUR_S
@@ -32,3 +34,14 @@ def clock_seconds(cells: pl.Series) -> pl.Series:
     of_turn = (hours.fill_null(0) % 12) * _HOUR_S + minutes * 60 + seconds
     wraps = (of_turn.forward_fill().diff() < -turn_s / 2).fill_null(False).cum_sum()
     return of_turn + wraps * turn_s
+
+
+def running_on(earlier_s: Floats, later_s: Floats) -> Floats:
+    """The `clock_seconds` of a later batch of rows, with the turns that the earlier had made.
+
+    A turn is one hour or twelve, so whole hours are added to a clock that seems to have gone back.
+    """
+    before, after = earlier_s[~np.isnan(earlier_s)], later_s[~np.isnan(later_s)]
+    if not len(before) or not len(after):
+        return later_s
+    return later_s + _HOUR_S * max(0, round(float(before[-1] - after[0]) / _HOUR_S))

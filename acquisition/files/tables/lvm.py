@@ -17,6 +17,8 @@ _HEADER = re.compile(
 _STEP_ROUNDING_S = 5e-7
 """LabVIEW writes the step with six decimals."""
 _DAY_S = 86_400
+_LOOKED_AT = 5000
+"""Times. Our choice, for speed: so many show their step."""
 
 
 class _Segment(NamedTuple):
@@ -32,9 +34,20 @@ def without_headers(body: str) -> str:
     return _HEADER.sub(lambda header: "\n" * header[0].count("\n"), body)
 
 
+def has_a_header(lines: bytes) -> bool:
+    """Or either end of one."""
+    return b"Channels" in lines or b"End_of_Header" in lines
+
+
+def without_counts(sheet: Sheet) -> Sheet:
+    """Without times that only count."""
+    columns = [column for column in sheet.columns if not _only_counts(column)]
+    return replace(sheet, columns=columns or sheet.columns)
+
+
 def with_timing(sheet: Sheet, text: str, separator: str) -> Sheet:
     """With the pauses between the segments of `text`, and without times that only count."""
-    columns = [column for column in sheet.columns if not _only_counts(column)] or sheet.columns
+    sheet = without_counts(sheet)
     segments = _segments(text, separator, sheet)
     gaps = tuple(
         later.first_sample
@@ -42,15 +55,15 @@ def with_timing(sheet: Sheet, text: str, separator: str) -> Sheet:
         if earlier.first_sample < later.first_sample < sheet.length and _pauses(earlier, later)
     )
     if not gaps:
-        return replace(sheet, columns=columns)
+        return sheet
     # Listed, the rows are only numbers: those between them are headers, and no lost samples.
-    return replace(sheet, columns=columns, gaps=gaps, rows=np.asarray(sheet.rows).tolist())
+    return replace(sheet, gaps=gaps, rows=np.asarray(sheet.rows).tolist())
 
 
 def _only_counts(column: Column) -> bool:
     """LabVIEW gives a step of 1 to values that came with no timing."""
     is_time = column.name == HEADINGS and len(column.values) > 1
-    return is_time and bool(np.median(np.diff(column.values)) == 1)
+    return is_time and bool(np.median(np.diff(column.values[:_LOOKED_AT])) == 1)
 
 
 def _segments(text: str, separator: str, sheet: Sheet) -> list[_Segment]:
