@@ -1,4 +1,4 @@
-"""A reader's result from another process, whose spooled arrays come over a piece at a time."""
+"""A reader's result from another process, whose long arrays come over a piece at a time."""
 
 import io
 import pickle
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from acquisition.signals.spooling import USUAL_COLUMNS, allocate, is_spooled, release, walk
+from acquisition.signals.spooling import USUAL_COLUMNS, allocate, is_long, is_spooled, release, walk
 
 T = TypeVar("T")
 
@@ -36,7 +36,9 @@ def read_in(process: Executor, read: Callable[[Path], T], path: Path) -> T:
 
 class _Packer(pickle.Pickler):
     def persistent_id(self, value: object) -> _Ticket | None:
-        if not (isinstance(value, np.ndarray) and value.ndim and is_spooled(value)):
+        if not isinstance(value, np.ndarray) or not value.ndim:
+            return None
+        if not (is_spooled(value) or is_long(value.nbytes * USUAL_COLUMNS)):
             return None
         _waiting[id(value)] = value
         return _Ticket(id(value), value.shape, value.dtype.str)

@@ -38,8 +38,8 @@ def check_whole_text(path: Path) -> None:
     if path.stat().st_size > LARGEST_WHOLE_TEXT_GB * 1e9:
         raise OverLimit(
             f"{path.name} is over {LARGEST_WHOLE_TEXT_GB} GB, the limit for text that is not a "
-            "plain table: UTF-16, LVM of several segments, or a serial monitor's log. Split it, or "
-            "save it as TDMS or as CSV in UTF-8."
+            "plain table, such as UTF-16, LVM of several segments or a serial monitor's log. "
+            "Split it, or save it as TDMS or as CSV in UTF-8."
         )
 
 

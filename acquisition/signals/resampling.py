@@ -14,9 +14,15 @@ from acquisition.signals.measurement import Measurement
 from acquisition.signals.spooling import PIECE, allocate, release
 from acquisition.system.errors import BenchError
 
-# A Kaiser-windowed sinc, in output samples: flat to 0.42 of the rate, 100 dB down from 0.52.
 _HALF_WIDTH, _CUTOFF, _BETA = 33, 0.47, 10.2
+"""Of the Kaiser-windowed sinc for streams, in output samples. Our choice: it is flat to 0.42 of the
+rate, and 100 dB down from 0.52."""
 _FRACTIONS = 256
+"""Of an input sample, for which its taps are worked out. Our choice: a straight line between two
+such sets errs by less than the filter lets through."""
+_LARGEST_DENOMINATOR = 2000
+"""Of the ratio of two rates. Our choice: it keeps the filter short, and the result states the rate
+that it really has."""
 _POLYPHASE_REACH, _POLYPHASE_BETA = 10, 8.0
 """Of the Kaiser-windowed sinc for whole signals, in samples at the lower rate. Stored models'
 features rest on it: it is that of SciPy's `resample_poly`, which takes long to import."""
@@ -41,7 +47,7 @@ def resample(signal: M, rate_hz: float) -> M:
     if signal.length < 2 or signal.length * rate_hz <= signal.rate_hz:
         return _levelled(signal, rate_hz)
     ratio = Fraction(rate_hz / signal.rate_hz).limit_denominator(
-        max(2000, round(signal.rate_hz / rate_hz))
+        max(_LARGEST_DENOMINATOR, round(signal.rate_hz / rate_hz))
     )
     if ratio == 1:
         return signal

@@ -128,9 +128,10 @@ def _staging(folder: Path) -> Iterator[Path]:
                 finally:
                     _clear(takes, stage, folder)
     finally:
-        for path in made if not (folder / MARKER).exists() else ():
-            with suppress(OSError):
-                path.rmdir()
+        if not (folder / MARKER).exists():
+            for path in made:
+                with suppress(OSError):
+                    path.rmdir()
 
 
 def _clear(takes: Takes, stage: Path, folder: Path) -> None:
@@ -192,8 +193,10 @@ def _stage(
 
 def _on_the_disk(stage: Path, result: list[_Staged] | BenchError) -> list[_Staged] | BenchError:
     """The disk is waited for here, so that the other threads go on reading meanwhile."""
+    if isinstance(result, BenchError):
+        return result
     with disk_errors("save the imported recordings"):
-        for staged in [] if isinstance(result, BenchError) else result:
+        for staged in result:
             sync(stage / f"{staged.take.id}.tdms")
     return result
 

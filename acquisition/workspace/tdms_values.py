@@ -46,7 +46,9 @@ class TdmsStream(io.BufferedReader):
 
     def values_of(self, channel: Any, length: int) -> Iterator[NDArray[Any]]:
         """Its first `length` values, scaled. Several channels may be read in turns."""
-        for part in self._parts(channel) if length else ():
+        if not length:
+            return
+        for part in self._parts(channel):
             yield part[:length]
             length -= len(part)
             if length <= 0:

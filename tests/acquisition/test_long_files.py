@@ -118,6 +118,14 @@ def test_a_bad_cell_in_a_late_batch_is_named_by_its_row(tmp_path, spool_everythi
         read_signal(tmp_path / "a.csv", ReadOptions())
 
 
+def test_a_wav_file_cut_in_mid_frame_gives_its_whole_frames(tmp_path):
+    path = write_file(tmp_path, "wav", waves(6000))
+    path.write_bytes(path.read_bytes()[:-603])
+    signal = read_signal(path, ReadOptions())
+    np.testing.assert_allclose(signal.samples, waves(6000)[:, :5899], atol=1e-4)
+    assert "ends early" in signal.notes[0]
+
+
 def test_uneven_times_are_resampled_in_pieces(tmp_path, spool_everything, monkeypatch):
     steps_s = np.random.default_rng(0).uniform(0.05, 1.95, 6000) / RATE_HZ
     steps_s[4000] = 0.1

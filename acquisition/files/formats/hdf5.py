@@ -11,6 +11,7 @@ from acquisition.files.formats.trees import (
     Array,
     Tree,
     agreed_rate,
+    channels_of,
     names_a_rate,
     node_of,
     sheets_of,
@@ -94,7 +95,7 @@ def _node(dataset: Any) -> Array | Tree:
     common_unit = units[0] if len(units) == 1 else ""
     if values.ndim != 2:
         return node_of(values, common_unit, rate_hz)
-    rows = values.T if values.shape[0] > values.shape[1] else values
+    rows = channels_of(values)
     if len(set(names)) != len(rows) and len(units) != len(rows):
         return node_of(values, common_unit, rate_hz)
     if len(set(names)) != len(rows):

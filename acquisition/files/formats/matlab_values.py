@@ -6,14 +6,13 @@ from typing import Any
 import numpy as np
 
 from acquisition.files.formats.trees import Array, Tree, agreed_rate, is_sampled, stated_rates
+from acquisition.files.roles.units import SECONDS
 from acquisition.files.sheet import clock_column
 from acquisition.signals.arrays import Floats
 
-_SECONDS = {
+_SECONDS = SECONDS | {
     "": 1.0,
-    "s": 1.0,
     "seconds": 1.0,
-    "ms": 1e-3,
     "milliseconds": 1e-3,
     "microseconds": 1e-6,
     "nanoseconds": 1e-9,

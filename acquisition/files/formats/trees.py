@@ -58,6 +58,11 @@ def node_of(values: NDArray[Any], unit: str = "", rate_hz: float | None = None) 
     return Array(np.squeeze(values), unit, rate_hz)
 
 
+def channels_of(matrix: NDArray[Any]) -> NDArray[Any]:
+    """A view of it as (channels, time)."""
+    return matrix.T if matrix.shape[0] > matrix.shape[1] else matrix
+
+
 def names_a_rate(name: str) -> bool:
     return bool(RATE_VARIABLE.fullmatch(name) or STEP_VARIABLE.fullmatch(name))
 
@@ -111,7 +116,7 @@ def _sets_in_step(arrays: Mapping[str, Array]) -> list[_InStep]:
         if values.ndim == 1:
             own.vectors.append(_column(name, values, array.unit))
         else:
-            rows = values.T if values.shape[0] > values.shape[1] else values
+            rows = channels_of(values)
             own.matrices[name] = [
                 _column(str(number), row, array.unit) for number, row in enumerate(rows, 1)
             ]

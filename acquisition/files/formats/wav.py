@@ -3,7 +3,6 @@
 import io
 import os
 import struct
-import warnings
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -13,7 +12,7 @@ from scipy.io import wavfile
 from acquisition.files.limits import check_size
 from acquisition.files.sheet import Column, Sheet
 from acquisition.signals.arrays import Floats
-from acquisition.signals.spooling import allocate, is_long, walk
+from acquisition.signals.spooling import allocate, walk
 
 _FIRST_CHUNK = 12
 """Its place, after the file's mark, size and kind."""
@@ -41,20 +40,17 @@ def read(path: Path) -> list[Sheet]:
     with path.open("rb") as stream:
         data = _data_in(stream)
         check_size(path, values=data.values)
-        if data.format_chunk and is_long(data.values * np.dtype(float).itemsize):
-            rate_hz, values = _in_pieces(stream, data)
-            ends_early = data.held < data.stated
-        else:
-            with warnings.catch_warnings(record=True) as caught:
-                warnings.simplefilter("always")
-                rate_hz, values = _decoded(path)
-            ends_early = any("EOF" in str(warning.message) for warning in caught)
-    notes = ["The file ends early; what it holds is used."] if ends_early else []
+        if not data.format_chunk:
+            raise ValueError("it has no WAV header")
+        if data.held < data.frame_bytes:
+            return []
+        rate_hz, values = _in_pieces(stream, data)
+    notes = ["The file ends early; what it holds is used."] if data.held < data.stated else []
     columns = [Column(str(number), own, "FS") for number, own in enumerate(values, 1)]
     return [Sheet(columns, rate_hz=rate_hz, notes=notes, rate_is_sure=True)]
 
 
-def _decoded(source: Path | IO[bytes]) -> tuple[float, Floats]:
+def _decoded(source: IO[bytes]) -> tuple[float, Floats]:
     """The rate in Hz, and (channels, time)."""
     rate_hz, samples = wavfile.read(source)
     values = samples.reshape(len(samples), -1).T.astype(np.float64)

@@ -22,6 +22,8 @@ _LOOKED_AT = 5000
 """Values. Our choice, for speed: so many show how a column behaves."""
 _FEWEST_STEPS = 16
 """Our choice: over fewer steps, any wave may happen to rise throughout."""
+_FEWEST_MOVES = 3
+"""Our choice: a flag that is switched once or twice is no ramp."""
 _ONE_WAY = 0.97
 """Share of a ramp's moves. Our choice: it allows for a few wraps and misplaced rows."""
 _EVEN = 0.01
@@ -158,7 +160,7 @@ def _is_ramp(column: Column) -> bool:
     for part in (values[:_LOOKED_AT], spread(values, _LOOKED_AT - 1)):
         steps = np.diff(part)
         moves = steps[steps != 0]
-        if len(steps) < _FEWEST_STEPS or len(moves) < 3:
+        if len(steps) < _FEWEST_STEPS or len(moves) < _FEWEST_MOVES:
             return False
         rises, falls = np.count_nonzero(moves > 0), np.count_nonzero(moves < 0)
         if max(rises, falls) <= _ONE_WAY * len(moves):
