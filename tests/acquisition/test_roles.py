@@ -214,6 +214,9 @@ QUIET = np.random.default_rng(2).normal(0, 0.01, (3, 1500))
         ("Strom 1;Fan current (A)", [AMPS[0], FAN]),
         ("Ia;Ib;Ic;Fan current (A)", [*QUIET, FAN]),
         ("L1;L2;L3;Puhallin", [*QUIET, FAN]),
+        ("L1;Fan current a;Fan current b", [FAN, *AMPS[:2]]),
+        ("L1;L2;L3;Fan 1 (A);Fan 2 (A);Fan 3 (A)", [*AMPS, *AMPS[::-1] / 20]),
+        ("Ia;Ib;Ic;Fan 1 (A);Fan 2 (A);Fan 3 (A)", [*QUIET, *AMPS]),
     ],
 )
 def test_another_machines_current_is_never_taken_for_a_phase(tmp_path, heading, rows):

@@ -4,7 +4,7 @@
 2. Names and units say which system is the current.
 3. A column that is no wave is a phase only as the sibling of one, so that a dead phase is
    reported and not passed over.
-4. One or two waves may be another machine's, so they stand only where nothing rivals them.
+4. What was chosen may be another machine's, so it stands only where nothing rivals it.
 
 A step that is left in doubt gives no columns, and the user is asked.
 """
@@ -82,8 +82,6 @@ def _by_waves(possible: list[Column], groups: list[Waves], columns: Sorted) -> C
     chosen = _among_said(said, groups) if said else _among_unsaid(groups, still, columns)
     if not chosen:
         return Choice(said if len(said) >= len(PHASES) else possible, False)
-    if len(chosen) == len(PHASES):
-        return Choice(chosen, True)
     whole = _with_dead_phases(chosen, still)
     if whole.is_sure and _are_rivalled(chosen, groups, still):
         return Choice(possible, False)
@@ -187,32 +185,45 @@ def _fit(unlike: list[Column], groups: list[Waves]) -> bool:
 
 
 def _are_rivalled(chosen: list[Column], groups: list[Waves], still: list[Column]) -> bool:
-    """Whether other columns could as well be the motor's currents as these one or two waves."""
-    pairs = [pair for group in groups for pair in group.pairs if set(pair).isdisjoint(chosen)]
-    rivals = [system for group in groups for system in group.systems]
-    rivals += [pair for pair in pairs if not any(map(says_current, pair))]
-    if rivals and not (have_phases(chosen) and all(map(_are_in_volts, rivals))):
+    """Whether other columns could as well be the motor's currents as these waves."""
+    is_a_system = len(chosen) == len(PHASES)
+    if not is_a_system and _are_beside_another_set(chosen, groups):
         return True
     if all(map(_says_only_current, chosen)):
         return False
-    strangers = [one for one in still if one not in siblings_of(chosen, still)]
-    if any(map(_may_be_switched_off, strangers)):
+    siblings = siblings_of(chosen, still)
+    if any(_may_be_switched_off(column) for column in still if column not in siblings):
         return True
-    others = [one for group in groups for one in group.phasors if one not in chosen]
-    return len(chosen) == 1 and any(map(_may_be_a_current, others))
+    others = [column for group in groups for column in group.phasors if column not in chosen]
+    if is_a_system:  # Beside three currents, a further wave is mostly a voltage or a vibration.
+        others = [column for column in others if _is_plain(column) and have_phases([column])]
+    return any(map(_may_be_a_current, others))
 
 
-def _are_in_volts(columns: list[Column]) -> bool:
-    return all(base_unit(column) == "V" for column in columns)
+def _are_beside_another_set(few: list[Column], groups: list[Waves]) -> bool:
+    """Such as a fan's current beside L1 and L2. But Ia beside a set in volts is what it says."""
+    sets = [system for group in groups for system in group.systems]
+    for group in groups:
+        sets += [
+            pair
+            for pair in group.pairs
+            if not any(column in few or says_current(column) for column in pair)
+        ]
+    are_in_volts = all(base_unit(column) == "V" for some in sets for column in some)
+    return bool(sets) and not (are_in_volts and have_phases(few))
+
+
+def _is_plain(column: Column) -> bool:
+    return bool(names.PLAIN.fullmatch(bare_name(column)))
 
 
 def _says_only_current(column: Column) -> bool:
-    return says_current(column) and bool(names.MOTORS_CURRENT.fullmatch(bare_name(column)))
+    return says_current(column) and _is_plain(column)
 
 
 def _may_be_switched_off(column: Column) -> bool:
     """Whether a column that is no wave is named as a phase of the motor."""
-    is_named = have_phases([column]) or _says_only_current(column)
+    is_named = _is_plain(column) and (have_phases([column]) or says_current(column))
     return is_named and not column.behaviour.is_level
 
 
@@ -223,6 +234,8 @@ def _may_be_a_current(wave: Column) -> bool:
 
 
 def _with_dead_phases(chosen: list[Column], still: list[Column]) -> Choice:
+    if len(chosen) == len(PHASES):
+        return Choice(chosen, True)
     siblings = siblings_of(chosen, still)
     whole = [*chosen, *siblings]
     if have_phases(whole):

@@ -19,13 +19,13 @@ _CURRENT_WORD = r"strom|courant|corri?ente|전류|[电電]流|(?<![^\W_])ток"
 CURRENT = re.compile(
     rf"^i([ _-]?(s?l?[ _-]?{MARK}s?))?($|[\W_])|curr|{_CURRENT_WORD}", re.IGNORECASE
 )
-MOTORS_CURRENT = re.compile(
+PLAIN = re.compile(
     rf"(curr(ent)?|{_CURRENT_WORD}|amps?|motor|stator|phase|line|load|ch(annel)?|ai|相|"
     rf"(?<![a-z])(?=[a-z])i?s?l?({MARK}s?)?(?![a-z])|[\W_\d])*+",
     re.IGNORECASE,
 )
-"""A whole name that says no more than that, and which phase or input it is. Any further word may
-name another machine."""
+"""A whole name that says no more than "the motor's current", and which phase or input it is. Any
+further word may name another machine."""
 PHASE_CURRENT = re.compile(r"(i|current)[ _-]?(s?[abcuvwrst]|[abc]s|l[123])", re.IGNORECASE)
 """A whole name that says nothing more, as Ia_raw does. I1 may be only an instrument's input."""
 FOREIGN = re.compile(
