@@ -179,6 +179,10 @@ OVER = {
     "long.csv": ("8 GB", lambda p: sparse(p, b"1,2,3\n", 8_100_000_000)),
     "wide.csv": (COLUMNS, lambda p: sparse(p, WIDE.encode() * 500, 2_000_000_000)),
     "wide-utf-16.csv": (COLUMNS, lambda p: sparse(p, (WIDE * 500).encode("utf-16"), 2_000_000_000)),
+    "long-utf-16.csv": (
+        "1 GB",
+        lambda p: sparse(p, ("1,2\n" * 10**5).encode("utf-16"), 11 * 10**8),
+    ),
     "to-az.xlsx": (CELLS, lambda p: worksheet(p, {1: columns(52), 1_000_000: "A"})),
     "lone-cell.xlsx": (CELLS, lambda p: worksheet(p, {1: "A", 1_000_000: ["XFD"]}, "x:")),
     "wide.xlsx": (COLUMNS, lambda p: worksheet(p, {1: columns(300), 90_000: "A"})),
