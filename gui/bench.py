@@ -28,6 +28,10 @@ from gui.preferences import Preferences
 FIRST_MOTOR = "Motor 1"
 TICK_MS = 100
 CHECK_TICKS = 4
+MOST_SIMULATED_LOAD = 1.25
+"""Of full load: the most that `Simulation` takes."""
+_SHORTEST_SHOWN_S = 0.15
+"""Our choice: several cycles of the mains."""
 NOT_CONNECTED = "No source is connected. Connect one on the Set up page."
 
 
@@ -119,7 +123,7 @@ class Bench(QObject):
     def latest_whole(self, seconds: float) -> Measurement | None:
         """The newest signal, or None while there is too little to show."""
         signal = self.stream.view.latest(seconds) if self.stream and self.stream.view else None
-        return signal if signal and signal.seconds >= 0.15 else None
+        return signal if signal and signal.seconds >= _SHORTEST_SHOWN_S else None
 
     @property
     def simulated(self) -> SimulatedMotor | None:
@@ -141,7 +145,7 @@ class Bench(QObject):
             state, share = self.simulated.state, load_share(load)
             self.simulate(
                 fault=faults.get(mode, state.fault),
-                load=state.load if share is None else min(share, 1.25),
+                load=state.load if share is None else min(share, MOST_SIMULATED_LOAD),
                 supply_hz=hz or state.supply_hz,
             )
         self.set_occasion(load=load)
@@ -173,17 +177,13 @@ class Bench(QObject):
         self.state_changed.emit()
 
     def reload_dataset(self) -> None:
-        self.label_counts = self.workspace.label_counts()
-        self.motor_names = [motor.name for motor in motors_in(self.workspace)]
-        self.model_is_stale = self.card is not None and self.card.is_stale(self.workspace)
+        self._read_dataset()
+        self._compare_model_with_dataset()
         self.dataset_changed.emit()
 
     def reload_model(self) -> None:
-        try:
-            self.card, self.model_error = active_card(self.workspace), ""
-        except BenchError as error:
-            self.card, self.model_error = None, str(error)
-        self.model_is_stale = self.card is not None and self.card.is_stale(self.workspace)
+        self._read_model()
+        self._compare_model_with_dataset()
         self.model_changed.emit()
 
     def close(self) -> None:
@@ -203,9 +203,26 @@ class Bench(QObject):
     def _reload(self) -> None:
         """A long job has ended. Even a cancelled one may just have finished its last step."""
         with suppress(BenchError):  # The job itself has reported a workspace that is gone.
-            self.reload_model()
+            self._read_model()
+            self._read_dataset()
+            self._compare_model_with_dataset()
+            self.model_changed.emit()
             self._reload_motor()
-            self.reload_dataset()
+            self.dataset_changed.emit()
+
+    def _read_dataset(self) -> None:
+        self.label_counts = self.workspace.label_counts()
+        self.motor_names = [motor.name for motor in motors_in(self.workspace)]
+
+    def _read_model(self) -> None:
+        try:
+            self.card, self.model_error = active_card(self.workspace), ""
+        except BenchError as error:
+            self.card, self.model_error = None, str(error)
+
+    def _compare_model_with_dataset(self) -> None:
+        """It goes through every take, so once for each change is enough."""
+        self.model_is_stale = self.card is not None and self.card.is_stale(self.workspace)
 
     def _reload_motor(self) -> None:
         """A merge can rename the motor on the bench, or change its nameplate."""

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame
 from acquisition.quality.problems import OF_VOLTAGES
 from acquisition.signals.channels import PHASES
 from acquisition.sources.simulator import FAULTS, fault_label
-from gui.bench import Bench
+from gui.bench import MOST_SIMULATED_LOAD, Bench
 from gui.parts.basics import MARKS, Text, Tone, choice, number, row, select, tip
 from gui.theme import PHASE_COLOURS
 
@@ -97,7 +97,7 @@ class SimulatorBar(QFrame):
         self._bench = bench
         self.fault = choice([(fault_label(fault), fault) for fault in FAULTS], "Simulated fault")
         self.severity = number(0, 100, 0, "%")
-        self.load = number(0, 125, 0, "%")
+        self.load = number(0, 100 * MOST_SIMULATED_LOAD, 0, "%")
         self.fault.currentIndexChanged.connect(self._apply)
         for field in (self.severity, self.load):
             field.setSingleStep(5)
