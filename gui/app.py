@@ -17,6 +17,7 @@ from gui import theme
 from gui.bench import Bench
 from gui.collecting import Collector
 from gui.jobs import Lanes
+from gui.messages import message_of
 from gui.parts.dialogs import FormDialog, folder_to_use, tell
 from gui.parts.questions import Action, Question, ask_first
 from gui.preferences import Preferences
@@ -119,7 +120,10 @@ def run_window(folder: Path | None = None, *, demo: bool = False) -> int:
     try:
         desk = Desk(lanes)
         app.aboutToQuit.connect(desk.close)  # A session that ends closes no window by itself.
-        desk.open_demo(folder) if demo else desk.start()
+        if demo:
+            desk.open_demo(folder)
+        else:
+            desk.start()
         return app.exec()
     finally:
         lanes.close()
@@ -129,7 +133,7 @@ def run_window(folder: Path | None = None, *, demo: bool = False) -> int:
 
 def show_error(kind: Any, error: BaseException, trace: Any) -> None:
     """Whatever a button's action or a job raises ends here."""
-    text = str(error) if isinstance(error, BenchError) else log_unexpected(error)
+    text = message_of(error) if isinstance(error, BenchError) else log_unexpected(error)
     # A fault in a timer comes again and again; one dialog is enough.
     if not any(
         isinstance(w, QMessageBox) and w.isVisible() for w in QApplication.topLevelWidgets()

@@ -21,6 +21,9 @@ from acquisition.system.jobs.worker import Slot, run_job, worker_pool
 from gui.messages import message_of
 
 _SLOTS = 256
+"""Our choice: far more jobs than a lane ever has waiting."""
+_GRACE_S = 3
+"""Our choice: many times what a verdict takes, and short enough not to look like a hang."""
 
 
 class Job(QObject):
@@ -107,7 +110,7 @@ class Lane(QObject):
             job.running = False
 
     def finish(self) -> None:
-        wait([job.future for job in self._jobs], timeout=3)
+        wait([job.future for job in self._jobs], timeout=_GRACE_S)
 
     def close(self) -> None:
         """End the worker at once. Every write to a workspace is safe against that."""

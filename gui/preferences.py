@@ -31,6 +31,8 @@ class Preferences(BaseModel):
     replay_channels: str = ""
     replay_part: str = ""
     replay_scale: float = 1.0
+    file_rate_hz: float = 0.0
+    """The last sample rate that was typed for files; 0 for none."""
     take_s: float = 30.0
     operator: str = ""
     motor_load: str = ""

@@ -38,6 +38,8 @@ PAGES = {
 }
 """By name, because importing them and pyqtgraph would double the wait for the window."""
 _WARM_UP = "analysis.display.warming:warm_up"
+_BETWEEN_PAGES_MS = 150
+"""Our choice: time to answer the user between the building of two pages."""
 _TITLE_BAR = QSize(0, 32)
 """Our choice: room for the system's frame, whose size is unknown until the window shows."""
 
@@ -180,7 +182,7 @@ class Window(QMainWindow):
         if name:
             self.page(name)
         if waiting := [other for other in PAGES if other not in self._pages]:
-            QTimer.singleShot(150, self, partial(self._build_a_page, waiting[0]))
+            QTimer.singleShot(_BETWEEN_PAGES_MS, self, partial(self._build_a_page, waiting[0]))
         else:
             self.ready.emit()
 

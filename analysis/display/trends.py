@@ -1,6 +1,5 @@
 """A motor's history and the monitor's timeline, as tables and charts."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,6 +7,8 @@ import numpy as np
 from acquisition.signals.arrays import Floats
 from acquisition.signals.provenance import Provenance
 from analysis.acceptance.baselines import is_like
+from analysis.display.captions import source_of
+from analysis.display.rows import RowsOnDemand
 from analysis.display.starts import MANNERS
 from analysis.figures import Chart, Series, Table, when
 from analysis.physics.readings import Readings
@@ -20,6 +21,7 @@ DATES_SHOWN = 5
 MOST_MARKED = 1000
 """Longer trends are plain lines. Our choice: about one symbol for each pixel of the chart."""
 MINUTES_FROM_S = 600.0
+"""Our choice: from here on, the timeline's seconds would have four digits before long."""
 
 
 @dataclass(frozen=True)
@@ -111,9 +113,7 @@ def shown(readings: Readings | None, name: str) -> str:
     return INDICATORS[name].worded(reading(readings, name))
 
 
-class _TrendRows(Sequence[Sequence[str]]):
-    """Each is worded only when it is looked at."""
-
+class _TrendWording:
     def __init__(self, trend: Trend) -> None:
         self._trend, self._columns = trend, indicators_of(trend)
         self._has_starts = has_starts(trend)
@@ -128,16 +128,13 @@ class _TrendRows(Sequence[Sequence[str]]):
             header.append("Start")
         return [*header, *(one.heading for one in self._columns.values()), "Operator"]
 
-    def __len__(self) -> int:
-        return len(self._trend.entries)
-
-    def __getitem__(self, place: int) -> list[str]:  # type: ignore[override]
+    def row(self, place: int) -> list[str]:
         entry = self._trend.entries[place]
         line = entry.line
         cells = [
             str(entry.number),
             when(line.at),
-            Provenance.of_origin(line.origin).mark or "live",
+            source_of(line.origin),
             line.load,
             str(line.outcome).capitalize(),
             line.headline,
@@ -166,8 +163,8 @@ def _in_unit_of(start: KeptStart | None, indicator: Indicator) -> Indicator:
 
 
 def trend_table(trend: Trend) -> Table:
-    rows = _TrendRows(trend)
-    return Table("Past verdicts", rows.header, rows)
+    wording = _TrendWording(trend)
+    return Table("Past verdicts", wording.header, RowsOnDemand(len(trend.entries), wording.row))
 
 
 def trend_chart(trend: Trend, name: str, group: str = "") -> Chart:

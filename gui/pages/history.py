@@ -36,7 +36,7 @@ from gui.panels.reporting import ask_diagnosis_report
 from gui.panels.verdict_amending import SELECT_FIRST, VerdictAmending
 from gui.panels.verdict_search import VerdictSearch
 from gui.panels.viewer.window import view_take
-from gui.parts.basics import Text, allow, button, card, choice, fill, row, select
+from gui.parts.basics import Text, allow, button, card, choice, fill, fill_texts, row, select
 from gui.parts.dialogs import FormDialog
 from gui.parts.job_bar import JobBar
 from gui.parts.table_view import TableView
@@ -64,6 +64,7 @@ class HistoryPage(Page):
         self.overlay_bar = JobBar(passing=True)
         self.table, self.figure, self.bar = TableView(), FigureView(), JobBar(passing=True)
         self.table.setMinimumHeight(130)
+        self.table.cells.wraps_headings = True
         self.figure.setMinimumHeight(150)
         self.change, self.remark = Text(), Text(role="muted")
         self.open_button = button("Show verdict…", self._open)
@@ -121,7 +122,7 @@ class HistoryPage(Page):
 
     def _list_motors(self) -> None:
         names = dict.fromkeys([self.bench.occasion.motor, *self.bench.motor_names])
-        fill(self.motor, [(name, name) for name in names])
+        fill_texts(self.motor, names)
 
     def _fetch(self) -> None:
         if self.isVisible() and self.motor.count():
@@ -187,14 +188,13 @@ class HistoryPage(Page):
     def _offer_groups(self) -> None:
         name = self.indicator.currentData()
         groups = [] if name == _OVERLAY else list(groups_of(self.trend, name))
-        fill(self.group, [(group, group) for group in groups])
+        fill_texts(self.group, groups)
         self.group.setVisible(len(groups) > 1)
         self._draw()
 
     def _draw(self) -> None:
         name = self.indicator.currentData()
-        if self.overlay_bar.job:
-            self.overlay_bar.job.cancel()
+        self.overlay_bar.cancel()
         if name == _OVERLAY:
             return self._fetch_overlay()
         self.figure.show_figure(trend_chart(self.trend, name, self.group.currentText()))

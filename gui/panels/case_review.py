@@ -71,35 +71,38 @@ class CaseReview(CaseView):
 
     def _correct(self) -> None:
         if self.case and self.case.verdict.label:
-            self._confirm(self.case.verdict.label)
+            self._confirm(self.case, self.case.verdict.label)
 
     def _ask_label(self) -> None:
-        label = typed_choice("Pick a fault mode or type a new one")
-        fill(label, [(mode, mode) for mode in fault_modes(self._bench.label_counts)])
-        label.setCurrentText("")
+        """About the case that is on show now. Monitor may show others before the answer comes."""
+        case = self.case
+        if case is None:
+            return
+        offers = fault_modes(self._bench.label_counts)
+        label = typed_choice("Pick a fault mode or type a new one", offers)
         FormDialog(self, "What it really was", "Add to the dataset").open_with(
-            lambda: self._confirm(label.currentText().strip()),
+            lambda: self._confirm(case, label.currentText().strip()),
             Text("The signal joins the dataset under this label. Say so only once you know."),
             form(("It was", label)),
         )
 
-    def _confirm(self, label: str) -> None:
+    def _confirm(self, case: Case, label: str) -> None:
         if not label:
             raise BenchError("Pick or type what it really was.")
-        if case := self.case:
-            self.cases[self.which.currentIndex()] = confirm(self._bench.workspace, case, label)
-            self._bench.reload_dataset()
-            self._bench.history_changed.emit()
-            self._show()
-            again = ""
-            if case.verdict.span_s is None:
-                again = " It holds only a start, and training needs steady running."
-            elif self._bench.label_counts.get(label) == 1:
-                again = " Training needs a second, separate take of it."
-            self.bar.banner.say(
-                f"Added to the dataset as '{label}'; the Dataset page can take it out.{again}",
-                "good",
-            )
+        confirmed = confirm(self._bench.workspace, case, label)
+        if case is self.case:
+            self.cases[self.which.currentIndex()] = confirmed
+        self._bench.reload_dataset()
+        self._bench.history_changed.emit()
+        self._show()
+        again = ""
+        if case.verdict.span_s is None:
+            again = " It holds only a start, and training needs steady running."
+        elif self._bench.label_counts.get(label) == 1:
+            again = " Training needs a second, separate take of it."
+        self.bar.banner.say(
+            f"Added to the dataset as '{label}'; the Dataset page can take it out.{again}", "good"
+        )
 
     def _report(self) -> None:
         if self.case:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -10,12 +11,13 @@ from PySide6.QtWidgets import QWidget
 from acquisition.files.options import ReadOptions
 from acquisition.files.sheet import listed
 from acquisition.signals.channels import PHASES
-from acquisition.system.errors import BenchError
+from acquisition.system.errors import BenchError, Field
 from acquisition.transfer.choices import LabelFrom
 from acquisition.transfer.importing import LISTED_LABELS
 from acquisition.transfer.preview import Preview
 from acquisition.workspace.fault_modes import fault_modes
-from acquisition.workspace.loads import USUAL_LOADS
+from acquisition.workspace.loads import USUAL_LOADS, tidy_load
+from acquisition.workspace.names import name_key
 from acquisition.workspace.records import Occasion, Tags
 from analysis.display.import_preview import files_overview
 from analysis.display.viewing.overview import Overview
@@ -78,18 +80,19 @@ class FilesDialog(FormDialog):
         self.text = Foldout("Text encoding, if letters show wrongly", text_fields)
         self.correct = button("Correct the voltage leads", self._correct)
         self.correct.hide()
+        # Offered and never assumed: other files may have another rate, which nothing would show.
+        last_hz = bench.preferences.file_rate_hz
+        self.last_rate_button = button(
+            f"Use {last_hz:.10g} S/s, as last time", partial(self.rate.setValue, last_hz)
+        )
         self.label_from = choice(
             [("Folder names or manifest", "folder"), ("File names", "file")], "Labels from"
         )
-        self.label, self.motor = typed_choice("Or one for all"), typed_choice("Not stated")
-        fill(self.label, [(mode, mode) for mode in fault_modes(bench.label_counts)])
-        fill(self.motor, [(name, name) for name in bench.motor_names])
-        self.label.setCurrentText("")
+        self.label = typed_choice("Or one for all", fault_modes(bench.label_counts))
+        self.motor = typed_choice("Not stated", bench.motor_names)
         self.motor.setCurrentText("" if labelled else bench.occasion.motor)
         # The side bar's load is that of the motor running now, not of a file.
-        self.load = typed_choice("Not stated")
-        fill(self.load, [(load, load) for load in USUAL_LOADS])
-        self.load.setCurrentText("")
+        self.load = typed_choice("Not stated", USUAL_LOADS)
         self.about, self.state, self.bar = Text(role="heading"), Banner(), JobBar(passing=True)
         self.plots = OverviewTabs(bench, "The first file appears here once it can be read.")
         self.plots.setCurrentWidget(self.plots.waveform)
@@ -107,6 +110,7 @@ class FilesDialog(FormDialog):
         ):
             changed.connect(self._changed)
         self.finished.connect(self._stop_looking)
+        self.accepted.connect(self._remember_rate)
 
     def options(self) -> ReadOptions:
         boxes = dict(zip(PHASES, self.phases, strict=True))
@@ -127,8 +131,12 @@ class FilesDialog(FormDialog):
         return tags, self.label_from.currentData()
 
     def occasion(self) -> Occasion:
-        motor, load = self.motor.currentText().strip(), self.load.currentText().strip()
-        return replace(self._bench.occasion, motor=motor, load=load)
+        """The typed speed and the job number hold only for the motor on the bench."""
+        on_bench, motor = self._bench.occasion, self.motor.currentText().strip()
+        given = replace(on_bench, motor=motor, load=tidy_load(self.load.currentText()))
+        if motor and name_key(motor) != name_key(on_bench.motor):
+            return replace(given, rpm=None, job="")
+        return given
 
     def ask(self, action: Callable[[], object]) -> None:
         phases = [(f"Phase {phase}", box) for phase, box in zip(PHASES, self.phases, strict=True)]
@@ -142,11 +150,15 @@ class FilesDialog(FormDialog):
             self.about,
             (row(fields, (shown, 1), spacing=14), 1),
             self.state,
-            row(self.correct, None),
+            row(self.correct, self.last_rate_button, None),
             self.bar,
         )
         self._changed()
         self._look()
+
+    def _remember_rate(self) -> None:
+        if self.rate.value():
+            self._bench.preferences.file_rate_hz = self.rate.value()
 
     def _correct(self) -> None:
         if self.shown and self.shown.correction:
@@ -154,14 +166,14 @@ class FilesDialog(FormDialog):
 
     def _changed(self) -> None:
         self.correct.hide()
+        self.last_rate_button.hide()
         self._stop_looking()
         allow(self.confirm_button, "The first file is being read.")
         self._later.start()
 
     def _stop_looking(self) -> None:
         self._later.stop()
-        if self.bar.job:
-            self.bar.job.cancel()
+        self.bar.cancel()
 
     def _look(self) -> None:
         self._later.stop()
@@ -183,6 +195,8 @@ class FilesDialog(FormDialog):
             fill(box, [("Automatic", ""), *((name, name) for name in shown.columns)])
         self.voltages.offer(shown.companions)
         self.correct.setVisible(shown.correction is not None)
+        if shown.problem and Field.RATE in shown.problem.fields:
+            self.last_rate_button.setVisible(self._bench.preferences.file_rate_hz > 0)
         self.plots.show_overview(overview)
         if overview:  # A few cycles, in which the phases can be told apart.
             self.plots.waveform.view.setXRange(0, min(0.1, overview.seconds), padding=0)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QSize, Qt
-from PySide6.QtGui import QImageReader, QImageWriter, QPixmap
+from PySide6.QtGui import QImage, QImageReader, QImageWriter, QPainter, QPixmap
 from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 
 from acquisition.system.errors import BenchError
@@ -45,15 +45,23 @@ class LetterheadDialog(FormDialog):
         self.banner.say("")
         self.remove_button.setVisible(bool(logo))
         if logo:
-            shown = QPixmap()
-            shown.loadFromData(logo)
-            shown.setDevicePixelRatio(_SHARPNESS)
-            self.picture.setPixmap(shown)
+            self.picture.setPixmap(_on_paper(logo))
         else:
             self.picture.setText("None")
 
     def _save(self) -> None:
         save_letterhead(self._workspace, Letterhead(self.name.text(), self._logo))
+
+
+def _on_paper(logo: bytes) -> QPixmap:
+    """Black letters on a clear ground would vanish in the dark theme."""
+    image = QImage.fromData(logo)
+    paper = QPixmap(image.size())
+    paper.fill(Qt.GlobalColor.white)
+    with QPainter(paper) as painter:
+        painter.drawImage(0, 0, image)
+    paper.setDevicePixelRatio(_SHARPNESS)
+    return paper
 
 
 def _logo_in(path: Path) -> bytes:

@@ -11,7 +11,7 @@ from acquisition.workspace.amending import move_verdicts, strike_verdicts
 from acquisition.workspace.changes import Change
 from gui.bench import Bench
 from gui.messages import counted
-from gui.parts.basics import Banner, Text, allow, button, fill, form, typed_choice
+from gui.parts.basics import Banner, Text, allow, button, form, typed_choice
 from gui.parts.dialogs import FormDialog
 
 SELECT_FIRST = "Select a verdict first."
@@ -30,6 +30,7 @@ class VerdictAmending(QObject):
         self.move_button = button("Move…", self._ask_where)
         self.strike_button = button("Strike out", partial(self._reporting, self._strike))
         self.undo_button = button("Undo", partial(self._reporting, self._undo_last))
+        bench.merged.connect(self._forget_undo)
         self._offer_undo()
 
     def offer(self, ids: list[str], *, are_struck: bool) -> None:
@@ -40,10 +41,8 @@ class VerdictAmending(QObject):
             allow(control, "" if ids else SELECT_FIRST)
 
     def _ask_where(self) -> None:
-        ids, motor = self._ids, typed_choice("Motor")
+        ids, motor = self._ids, typed_choice("Motor", self._bench.motor_names)
         verdicts = counted(len(ids), "verdict")
-        fill(motor, [(name, name) for name in self._bench.motor_names])
-        motor.setCurrentText("")
 
         def move() -> None:
             self._undo.append(move_verdicts(self._bench.workspace, ids, motor.currentText()))
@@ -68,6 +67,11 @@ class VerdictAmending(QObject):
         self._bench.workspace.catalogue.commit(self._undo[-1])
         self._undo.pop()
         self._announce("Undone.")
+
+    def _forget_undo(self) -> None:
+        """Undoing what was done before a merge would overwrite what the other copy said."""
+        self._undo.clear()
+        self._offer_undo()
 
     def _reporting(self, action: Callable[[], None]) -> None:
         try:

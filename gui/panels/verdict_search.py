@@ -45,8 +45,7 @@ class VerdictSearch(QObject):
     def refresh(self) -> None:
         """The history has changed. It is read again once it is searched."""
         self._index = None
-        if self.bar.job:
-            self.bar.job.cancel()
+        self.bar.cancel()
         if self.is_active:
             self._read()
 

@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 from typing import Literal
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
@@ -130,6 +131,19 @@ def shortcut(owner: QWidget, keys: str, action: Callable[[], object]) -> None:
     QShortcut(QKeySequence(keys), owner).activated.connect(action)
 
 
+def tab_after(first: QWidget, part: QWidget) -> None:
+    """For a part that is added late, whose fields the Tab key would otherwise reach last."""
+    fields = [
+        one
+        for one in part.findChildren(QWidget)
+        if one.focusPolicy() & Qt.FocusPolicy.TabFocus
+        and one.focusProxy() is None
+        and one.window() is part.window()
+    ]
+    for earlier, later in pairwise([first, *fields]):
+        QWidget.setTabOrder(earlier, later)
+
+
 def choice(items: Iterable[tuple[str, object]] = (), name: str = "") -> QComboBox:
     """A drop-down of (text, value). Long entries do not widen the page."""
     box = QComboBox()
@@ -142,14 +156,16 @@ def choice(items: Iterable[tuple[str, object]] = (), name: str = "") -> QComboBo
     return box
 
 
-def typed_choice(placeholder: str) -> QComboBox:
-    """A drop-down that also takes new text."""
+def typed_choice(placeholder: str, offers: Iterable[str] = ()) -> QComboBox:
+    """A drop-down that also takes new text. It starts empty."""
     box = choice(name=placeholder)
     box.setEditable(True)
     box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
     if editor := box.lineEdit():
         editor.setPlaceholderText(placeholder)
         editor.setMaxLength(120)
+    fill_texts(box, offers)
+    box.setCurrentText("")
     return box
 
 
@@ -163,6 +179,11 @@ def fill(box: QComboBox, items: Iterable[tuple[str, object]]) -> None:
     if had_entries or kept:
         box.setCurrentText(kept)
     box.blockSignals(blocked)
+
+
+def fill_texts(box: QComboBox, texts: Iterable[str]) -> None:
+    """With entries that are their own values."""
+    fill(box, [(text, text) for text in texts])
 
 
 def select(box: QComboBox, value: object) -> None:

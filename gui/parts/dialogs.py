@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from acquisition.system.errors import BenchError
+from gui.messages import message_of
 from gui.parts.basics import Banner, Part, button, column, row
 from gui.parts.questions import ask_first
 
@@ -48,6 +49,8 @@ class FormDialog(QDialog):
         layout = column(*parts, self.banner, buttons, spacing=10)
         layout.setContentsMargins(16, 14, 16, 14)
         self.setLayout(layout)
+        # A minimum that is set overrides the layout's own, even where it is the smaller.
+        self.setMinimumWidth(max(self.minimumWidth(), layout.minimumSize().width()))
         for other in self.findChildren(QPushButton):
             other.setAutoDefault(False)
         self.confirm_button.setDefault(True)
@@ -72,7 +75,7 @@ class FormDialog(QDialog):
             if self._action:
                 self._action()
         except BenchError as error:
-            self.banner.fail(str(error))
+            self.banner.fail(message_of(error))
         else:
             self.accept()
 

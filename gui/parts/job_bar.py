@@ -32,7 +32,7 @@ class JobBar(QWidget, Holder):
         self._passing, self._title = passing, ""
         self.job: Job | None = None
         self.banner = Banner()
-        self.cancel_button = button("Cancel", self._cancel)
+        self.cancel_button = button("Cancel", self._cancel_and_say_so)
         self._text, self._meter = Text(role="muted"), Meter()
         self._progress = panel(
             row((column(self._text, self._meter, spacing=3), 1), self.cancel_button)
@@ -55,8 +55,7 @@ class JobBar(QWidget, Holder):
 
     def watch(self, job: Job, text: str, on_result: Callable[[Any], object]) -> None:
         """Follow `job`. An earlier one is superseded."""
-        if self.job:
-            self.job.cancel()
+        self.cancel()
         self.job, self._title = job, text
         self.banner.say("")
         self._show(0, text)
@@ -67,15 +66,19 @@ class JobBar(QWidget, Holder):
         job.ended.connect(self._end)
         self.busy_changed.emit()
 
+    def cancel(self) -> None:
+        """The job in progress, if there is one."""
+        if self.job:
+            self.job.cancel()
+
     def _show(self, share: float, text: str) -> None:
         self._meter.set_share(share)
         if text:
             self._text.setText(f"{text}…")
 
-    def _cancel(self) -> None:
-        if self.job:
-            self.job.cancel()
-            self.banner.say("Cancelled.")
+    def _cancel_and_say_so(self) -> None:
+        self.cancel()
+        self.banner.say("Cancelled.")
 
     def _end(self) -> None:
         self._progress.setVisible(self.busy)

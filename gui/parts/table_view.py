@@ -20,6 +20,9 @@ from gui.parts.dialogs import file_to_save
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 DISPLAY = Qt.ItemDataRole.DisplayRole
+_ROWS_MEASURED = 40
+"""Our choice: more than a screen shows."""
+_CELL_MARGINS, _WIDEST_COLUMN = 16, 300
 
 
 class TextModel(QAbstractTableModel):
@@ -28,6 +31,8 @@ class TextModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
         self.table = Table("", [], [])
+        self.wraps_headings = False
+        """For many narrow columns under long headings."""
 
     def show(self, table: Table) -> None:
         self.beginResetModel()
@@ -47,8 +52,17 @@ class TextModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
         if role == DISPLAY and orientation == Qt.Orientation.Horizontal:
-            return self.table.header[section]
+            heading = self.table.header[section]
+            return _on_two_lines(heading) if self.wraps_headings else heading
         return None
+
+
+def _on_two_lines(heading: str) -> str:
+    """Broken where that leaves it narrowest."""
+    ways = [
+        f"{heading[:at]}\n{heading[at + 1 :]}" for at, sign in enumerate(heading) if sign == " "
+    ]
+    return min(ways, key=lambda way: max(map(len, way.split("\n"))), default=heading)
 
 
 class TableView(QTableView):
@@ -80,11 +94,11 @@ class TableView(QTableView):
         self.setAccessibleName(table.title)
         # Sized from the first rows: asking Qt would call `data` for every role of every cell.
         metrics = self.fontMetrics()
-        sample = [table.rows[place] for place in range(min(40, len(table.rows)))]
+        sample = [table.rows[place] for place in range(min(_ROWS_MEASURED, len(table.rows)))]
         for place in range(len(table.header)):
             widest = max((metrics.horizontalAdvance(row[place]) for row in sample), default=0)
             needed = self.horizontalHeader().sectionSizeHint(place)
-            self.setColumnWidth(place, max(needed, min(widest + 16, 300)))
+            self.setColumnWidth(place, max(needed, min(widest + _CELL_MARGINS, _WIDEST_COLUMN)))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

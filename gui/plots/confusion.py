@@ -8,6 +8,8 @@ from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter
 from PySide6.QtWidgets import QAbstractItemView
 
+from acquisition.workspace.folder import Workspace
+from analysis.display.captions import mark_of_scores
 from analysis.display.tables import confusion_table
 from analysis.learning.scores import Evaluation
 from gui import theme
@@ -15,6 +17,8 @@ from gui.parts.table_view import DISPLAY, Index, TableView, TextModel
 from gui.plots.drawings import captioned
 from gui.plots.saving import ask_to_save
 
+_MOST_IN_LARGE_CELLS = 7
+"""Our choice: more labels would not fit a laptop's screen."""
 _NAMES_SHARE = 0.35
 """Of a saved matrix's width, for the labels."""
 
@@ -29,9 +33,10 @@ def _shade(counts: Sequence[int], true: int, given: int) -> QColor:
 @dataclass(frozen=True)
 class _Matrix:
     scores: Evaluation
+    mark: str
 
     def rows(self) -> Iterator[Sequence[str]]:
-        return captioned(self._counts(), "SIMULATED" if self.scores.simulated else "")
+        return captioned(self._counts(), self.mark)
 
     def _counts(self) -> Iterator[Sequence[str]]:
         yield ["Really", *(f"Taken for {label} (recordings)" for label in self.scores.labels)]
@@ -46,7 +51,7 @@ class _Matrix:
         font.setPixelSize(max(4, round(min(13, 0.8 * high, 0.45 * wide))))
         painter.setFont(font)
         painter.setPen(QColor(theme.colours["text"]))
-        title = f"{table.title} (SIMULATED)" if self.scores.simulated else table.title
+        title = f"{table.title} ({self.mark})" if self.mark else table.title
         painter.drawText(QRectF(0, 0, size.width(), high), Qt.AlignmentFlag.AlignCenter, title)
         for true, (name, *cells) in enumerate([table.header, *table.rows], -1):
             top = (true + 2) * high
@@ -87,8 +92,9 @@ class ConfusionView(TableView):
     chosen = Signal(object, str, str)
     """The evaluation, then the true label and the given one of a cell that has recordings."""
 
-    def __init__(self) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__(_Shaded())
+        self._workspace = workspace
         self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.setAlternatingRowColors(False)
         self.setShowGrid(True)
@@ -104,7 +110,9 @@ class ConfusionView(TableView):
             super().keyPressEvent(event)
 
     def ask_to_save(self) -> None:
-        drawing = _Matrix(self._scores) if self._scores and self.cells.table.rows else None
+        drawing = None
+        if self._scores and self.cells.table.rows:
+            drawing = _Matrix(self._scores, mark_of_scores(self._workspace, self._scores))
         ask_to_save(self, {"Confusion matrix": drawing})
 
     def _choose(self, index: Index) -> None:
@@ -115,7 +123,7 @@ class ConfusionView(TableView):
     def show_evaluation(self, evaluation: Evaluation) -> None:
         self._scores = evaluation
         self.show_table(confusion_table(evaluation))
-        few = len(evaluation.labels) <= 7
+        few = len(evaluation.labels) <= _MOST_IN_LARGE_CELLS
         self.verticalHeader().setDefaultSectionSize(40 if few else 24)
         for place in range(len(evaluation.labels)):
             self.setColumnWidth(place + 1, 60 if few else 40)

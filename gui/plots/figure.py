@@ -23,6 +23,7 @@ class FigureView(Plot):
         super().__init__("", "")
         self._beside: Any = None
         self._figure: Plotted | None = None
+        self._colours: Sequence[str] = ()
 
     # Made only when first needed: a colour bar takes as long to build as the plot itself.
     @cached_property
@@ -59,15 +60,12 @@ class FigureView(Plot):
 
     def show_figure(self, figure: Plotted | None, colours: Sequence[str] = ()) -> None:
         """`colours` are those of a chart's series, in place of the usual ones."""
-        self._figure = figure
+        self._figure, self._colours = figure, colours
         self.item.clear()
         self._put_beside(None)
         self.mark_places(figure.marks if isinstance(figure, Chart) else ())
-        self.say(
-            ""
-            if isinstance(figure, HeatMap) or (figure and figure.series)
-            else "Nothing to show yet."
-        )
+        is_empty = figure is None or (isinstance(figure, Chart) and not figure.series)
+        self.say("Nothing to show yet." if is_empty else "")
         if figure is None:
             return
         self.rename(x=figure.x_label, y=figure.y_label, title=figure.title)
@@ -80,6 +78,15 @@ class FigureView(Plot):
         self.reset_zoom()
         if isinstance(figure, Chart) and figure.series:
             self._leave_room(figure)
+
+    def _follow_theme(self) -> None:
+        """Legend, colour bar and labels get their colours when they are drawn."""
+        super()._follow_theme()
+        was_zoomed, (x_range, y_range) = self.zoomed, self.view.viewRange()
+        self.show_figure(self._figure, self._colours)
+        if was_zoomed:
+            self.view.setRange(xRange=x_range, yRange=y_range, padding=0)
+            self.zoomed = True
 
     def _leave_room(self, chart: Chart) -> None:
         if chart.y_ticks:

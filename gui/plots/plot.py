@@ -82,6 +82,7 @@ class Plot(pg.PlotWidget):
         self.view.sigResized.connect(self._name_marks)
         self.scene().sigMouseMoved.connect(self._read_out)
         self._restyle()
+        self._styled_in = dict(theme.colours)
 
     def sizeHint(self) -> QSize:
         return QSize(260, 100)
@@ -203,9 +204,16 @@ class Plot(pg.PlotWidget):
             self._restyle()
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange and "_home" in vars(self):
-            self._restyle()
+        is_built = "_styled_in" in vars(self)
+        is_restyled = event.type() == QEvent.Type.StyleChange
+        if is_built and is_restyled and self._styled_in != theme.colours:
+            self._follow_theme()
         super().changeEvent(event)
+
+    def _follow_theme(self) -> None:
+        self._styled_in = dict(theme.colours)
+        self._restyle()
+        self.mark_places(self._named)
 
     def _restyle(self) -> None:
         colours = theme.colours

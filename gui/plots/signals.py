@@ -10,14 +10,16 @@ from analysis.display.views import Curves
 from gui.plots.plot import Plot
 from gui.theme import PHASE_COLOURS
 
+_SHRINKS_BELOW, _GROWS_ABOVE, _HEADROOM = 0.45, 0.98, 1.1
+"""Our choice: far enough apart that a wavering current does not make the axis jump."""
 _STEPS = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)
 
 
 def steady_limit(peak: float, last: float) -> float:
     """A round axis limit above `peak` that stays at `last` for as long as that fits."""
-    if 0.45 * last < peak < 0.98 * last:
+    if _SHRINKS_BELOW * last < peak < _GROWS_ABOVE * last:
         return last
-    return round_above(max(1.1 * peak, 1e-9), _STEPS)
+    return round_above(max(_HEADROOM * peak, 1e-9), _STEPS)
 
 
 def phase_key() -> QLabel:

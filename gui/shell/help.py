@@ -5,7 +5,7 @@ from importlib.metadata import version
 from typing import Any
 
 from PySide6.QtCore import Qt, QUrl, qVersion
-from PySide6.QtGui import QImage, QTextDocument
+from PySide6.QtGui import QImage, QTextBlockFormat, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QMenu, QTextBrowser, QWidget
 
 import resources
@@ -18,10 +18,23 @@ from gui.parts.basics import Text, button, row
 from gui.parts.dialogs import FormDialog, file_to_save, show_file
 from gui.parts.job_bar import JobBar
 
-_PICTURE_WIDTH = 860
+_PICTURE_WIDTH, _PARAGRAPH_GAP = 860, 8
 
 
 class ManualView(QTextBrowser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.document().setDocumentMargin(16)
+        self.sourceChanged.connect(self._part_paragraphs)
+
+    def _part_paragraphs(self) -> None:
+        """Qt sets Markdown without any space between them."""
+        spaced = QTextBlockFormat()
+        spaced.setBottomMargin(_PARAGRAPH_GAP)
+        everything = QTextCursor(self.document())
+        everything.select(QTextCursor.SelectionType.Document)
+        everything.mergeBlockFormat(spaced)
+
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
         """Pictures are fitted to the page."""
         content = super().loadResource(kind, name)
@@ -75,7 +88,6 @@ class HelpMenu(QMenu):
 
     def _open(self, name: str) -> None:
         view = ManualView()
-        view.document().setDocumentMargin(16)
         view.setSource(QUrl.fromLocalFile(resources.manual() / name))
         back = button("Back", view.backward)
         back.setVisible(False)

@@ -14,7 +14,7 @@ from gui.parts.basics import (
     button,
     choice,
     column,
-    fill,
+    fill_texts,
     panel,
     row,
     scrolling,
@@ -45,9 +45,8 @@ class SideBar(QFrame):
         self.new_motor_button.setToolTip("Ctrl+N")
         self.about_motor = Text(role="muted")
         self.about_motor.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.load = typed_choice("Not stated")
+        self.load = typed_choice("Not stated", USUAL_LOADS)
         self.load.setAccessibleName("Load")
-        fill(self.load, [(load, load) for load in USUAL_LOADS])
         self.load.currentTextChanged.connect(lambda text: bench.set_occasion(load=tidy_load(text)))
         self.operator = QLineEdit(
             bench.occasion.operator, placeholderText="Your name", maxLength=80
@@ -102,7 +101,7 @@ class SideBar(QFrame):
         names = list(dict.fromkeys([*self._bench.motor_names, occasion.motor]))
         self.motor.blockSignals(True)
         if names != [self.motor.itemData(place) for place in range(self.motor.count())]:
-            fill(self.motor, [(name, name) for name in names])
+            fill_texts(self.motor, names)
             widest = max(map(self.motor.fontMetrics().horizontalAdvance, names))
             self.motor.view().setMinimumWidth(min(widest + _LIST_MARGIN, _WIDEST_LIST))
         select(self.motor, occasion.motor)

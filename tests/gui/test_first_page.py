@@ -5,9 +5,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+from PySide6.QtCore import Qt
+
+from acquisition.sources.daq import DaqSettings
 from acquisition.system.jobs.worker import call_named
 from gui import window
 from gui.theme import PHASE_COLOURS
+from tests.support.daq_stand_in import MODULE
 from tests.support.driving import pixels_of
 
 LATER = {
@@ -66,3 +70,19 @@ def test_the_job_that_warms_the_worker_up_judges_with_the_model_and_keeps_nothin
     call_named(window._WARM_UP, demo)
     assert pipeline.exists()
     assert not demo.recordings("evidence")
+
+
+def test_tab_reaches_the_wiring_between_search_and_connect(open_window, workspace, daq):
+    user = open_window(workspace, daq=DaqSettings(device=MODULE, remote=daq.address))
+    source = user.go("Set up").source
+    form = source.forms["ni"]
+    user.wait(lambda: form.device.count() and form.wiring.isVisible())
+    source.kinds["ni"].setFocus()
+    reached = []
+    while source.connect_button not in reached:
+        user.press(Qt.Key.Key_Tab)
+        assert user.window.focusWidget() not in reached
+        reached.append(user.window.focusWidget())
+    a, c = form.wiring.rows["A"], form.wiring.rows["C"]
+    wanted = [form.search_button, a.channel, a.ratio, c.ratio, form.more.toggle]
+    assert [one for one in reached if one in wanted] == wanted

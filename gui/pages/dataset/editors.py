@@ -11,9 +11,11 @@ from acquisition.workspace.records import Recording
 from analysis.display.viewing.overview import Overview
 from gui.bench import Bench
 from gui.panels.viewer.preview import OverviewTabs
-from gui.parts.basics import Text, button, fill, form, number, row, typed_choice
+from gui.parts.basics import Text, button, form, number, row, typed_choice
 from gui.parts.dialogs import FormDialog
 
+_ROUNDING_S = 0.005
+"""Half the last digit of the time fields."""
 Apply = Callable[[dict[str, Any]], object]
 
 
@@ -25,16 +27,24 @@ def ask_tags(parent: QWidget, bench: Bench, first: Recording, count: int, apply:
         "batch": [],
         "note": [],
     }
-    fields = {tag: typed_choice("As it is" if count > 1 else "None") for tag in offers}
+    placeholder = "As it is" if count > 1 else "None"
+    fields = {tag: typed_choice(placeholder, texts) for tag, texts in offers.items()}
     for tag, field in fields.items():
-        fill(field, [(text, text) for text in offers[tag]])
-        field.setCurrentText(getattr(first, tag) if count == 1 else "")
         field.setAccessibleName(tag)
+        if count == 1:
+            field.setCurrentText(getattr(first, tag))
+    at_first = {tag: field.currentText() for tag, field in fields.items()}
 
     def confirm() -> None:
-        values = {tag: field.currentText().strip() for tag, field in fields.items()}
-        values["load"] = tidy_load(values["load"])
-        apply({tag: text for tag, text in values.items() if text or count == 1})
+        """Only what was changed, since a field shows just the beginning of a long text."""
+        typed = {tag: field.currentText() for tag, field in fields.items()}
+        changed = {tag: text.strip() for tag, text in typed.items() if text != at_first[tag]}
+        if count > 1:
+            changed = {tag: text for tag, text in changed.items() if text}
+        if "load" in changed:
+            changed["load"] = tidy_load(changed["load"])
+        if changed:
+            apply(changed)
 
     title = "Relabel this recording" if count == 1 else f"Relabel {count} recordings"
     FormDialog(parent, title, "Save").open_with(
@@ -61,7 +71,7 @@ def ask_trim(
         end.setValue(times[1])
 
     def confirm() -> None:
-        to_the_end = end.value() >= overview.seconds - 0.005
+        to_the_end = end.value() >= overview.seconds - _ROUNDING_S
         apply({"trim_start_s": start.value(), "trim_end_s": None if to_the_end else end.value()})
 
     plots.region.sigRegionChangeFinished.connect(lambda: show(plots.region.getRegion()))

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit
 from acquisition.workspace.changes import Change
 from acquisition.workspace.listing import Selection, emptied_among
 from acquisition.workspace.records import Recording, State
+from acquisition.workspace.restoring import restore_from_bin
 from gui.bench import Bench
 from gui.messages import counted
 from gui.pages.dataset.editors import ask_tags, ask_trim
@@ -30,11 +31,6 @@ _VIEWS: dict[str, tuple[tuple[State, ...], str]] = {
     "Suspect labels": (("dataset",), "No label is suspect. Training checks them."),
     "Verdict signals": (("evidence",), "The signal behind each verdict and alarm is kept here."),
     "Bin": (("bin",), "The bin is empty."),
-}
-_MOVED: dict[State, str] = {
-    "excluded": "Excluded from training",
-    "evidence": "Restored to the verdict signals",
-    "dataset": "Now used in training",
 }
 
 
@@ -160,18 +156,28 @@ class DatasetPage(Page):
             ask_trim(self, first, self.preview.overview, plots, partial(self._edit, done="Trimmed"))
 
     def _toggle_use(self) -> None:
-        if first := self._first():
-            state = first.toggled_state
-            self._edit({"state": state}, _MOVED[state])
+        first = self._first()
+        if first is None:
+            return
+        if first.state == "bin":
+            self._change(partial(restore_from_bin, self.bench.workspace), "Restored")
+        elif first.toggled_state == "excluded":
+            self._edit({"state": "excluded"}, "Excluded from training")
+        else:
+            self._edit({"state": "dataset"}, "Now used in training")
 
     def _edit(self, values: dict[str, Any], done: str) -> None:
+        self._change(partial(self.bench.workspace.edit, **values), done)
+
+    def _change(self, change: Callable[[list[str]], list[Change]], done: str) -> None:
+        """`change` gets the selected recordings' ids, and gives what undoes it."""
         ids = self.table.selected_ids()
 
-        def edited(undo: list[Change]) -> None:
+        def changed(undo: list[Change]) -> None:
             self._undo.append(undo)
             self._report(f"{done}: {counted(len(undo), 'recording')}.")
 
-        self._run(partial(self.bench.workspace.edit, ids, **values), len(ids), edited)
+        self._run(partial(change, ids), len(ids), changed)
 
     def _forget_undo(self) -> None:
         """Undoing an edit from before a merge would overwrite what the other copy said."""

@@ -44,8 +44,7 @@ class RecordingPreview(QWidget):
         """Only what is on show is worked out."""
         lane, arguments = self._bench.lanes.views, (self._bench.workspace, self.recording)
         if self.recording is None:
-            if self.bar.job:
-                self.bar.job.cancel()
+            self.bar.cancel()
         elif self.overview is None:
             self.bar.watch(
                 self.tabs.start(recording_overview, *arguments), "Reading", self._show_overview

@@ -1,6 +1,6 @@
 """The table of recordings. The catalogue sorts and filters it, and only visible rows are read."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
@@ -9,6 +9,7 @@ from acquisition.signals.provenance import Provenance
 from acquisition.workspace.folder import Workspace
 from acquisition.workspace.listing import Listing, Selection
 from acquisition.workspace.records import Recording
+from analysis.display.rows import RowsOnDemand
 from analysis.figures import Table, when
 from gui.parts.table_view import TableView
 
@@ -27,32 +28,15 @@ _COLUMNS: dict[str, tuple[str, Callable[[Recording], str]]] = {
 }
 
 
-class _Rows(Sequence[Sequence[str]]):
-    def __init__(self, listing: Listing, looks_like: dict[str, str]) -> None:
-        self._listing, self._looks_like = listing, looks_like
-        self._texts: dict[int, list[str]] = {}
-
-    def __len__(self) -> int:
-        return len(self._listing)
-
-    def __getitem__(self, place: int) -> list[str]:  # type: ignore[override]
-        if place not in self._texts:
-            take = self._listing[place]
-            self._texts[place] = [
-                *(text(take) for _, text in _COLUMNS.values()),
-                self._remarks(take),
-            ]
-        return self._texts[place]
-
-    def _remarks(self, take: Recording) -> str:
-        remarks = {
-            "excluded": take.state == "excluded",
-            "interrupted": take.interrupted,
-            "trimmed": take.trim_start_s or take.trim_end_s,
-            self._looks_like.get(take.id, ""): True,
-            take.note: True,
-        }
-        return "; ".join(remark for remark, holds in remarks.items() if remark and holds)
+def _row(take: Recording, looks_like: dict[str, str]) -> list[str]:
+    states = {
+        "excluded": take.state == "excluded",
+        "interrupted": take.interrupted,
+        "trimmed": take.trim_start_s or take.trim_end_s,
+    }
+    remarks = [state for state, holds in states.items() if holds]
+    remarks += filter(None, (looks_like.get(take.id), take.note))
+    return [*(text(take) for _, text in _COLUMNS.values()), "; ".join(remarks)]
 
 
 class RecordingTable(TableView):
@@ -83,10 +67,9 @@ class RecordingTable(TableView):
             )
         place, scrolled = max(0, self.currentIndex().row()), self.verticalScrollBar().value()
         current = self.listing.ids[place : place + 1]
-        self.listing = Listing(self._workspace, selection)
-        self.show_table(
-            Table("Recordings", [*_COLUMNS, "Remarks"], _Rows(self.listing, looks_like))
-        )
+        listing = self.listing = Listing(self._workspace, selection)
+        rows = RowsOnDemand(len(listing), lambda place: _row(listing[place], looks_like))
+        self.show_table(Table("Recordings", [*_COLUMNS, "Remarks"], rows))
         if ids := self.listing.ids:
             self.verticalScrollBar().setValue(scrolled)
             self.selectRow(

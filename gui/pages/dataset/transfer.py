@@ -65,7 +65,7 @@ class Transfer(QWidget):
         dialog.ask(start)
 
     def _imported(self, result: Imported) -> None:
-        self._bar.banner.say("\n".join(result.in_words()), "good")
+        self._bar.banner.say("\n".join(result.in_words()), "warn" if result.notes else "good")
 
     def _import_folder(self) -> None:
         if folder := folder_to_use(self, "Import a folder"):

@@ -119,8 +119,11 @@ class DiagnosePage(Page):
     def ask_files(self, paths: list[Path]) -> None:
         if other := workspace_among(paths):
             return self.bench.merge_wanted.emit(other)
-        if not paths or self.timeline.watch or self.start_button.capture:
+        if not paths:
             return
+        if self.timeline.watch or self.start_button.capture:
+            why_not = "Files cannot be diagnosed while monitoring, or while a start is captured."
+            return self.bar.banner.say(why_not, "warn")
         bench = self.bench
         dialog = FilesDialog(self, bench, paths, "Diagnose", labelled=False)
 
@@ -133,8 +136,7 @@ class DiagnosePage(Page):
         dialog.ask(start)
 
     def _clear(self, headline: str, detail: str = "", advice: str = "") -> None:
-        if self.bar.job:
-            self.bar.job.cancel()
+        self.bar.cancel()
         self._capture = None
         self.view.show_cases([])
         self._show_batch(False)

@@ -140,8 +140,7 @@ class RolledLeadsDialog(FormDialog, Holder):
 
     def _stop(self) -> None:
         self._capture = None
-        if self.bar.job:
-            self.bar.job.cancel()
+        self.bar.cancel()
 
     def _show(self) -> None:
         if self.test.is_complete:

@@ -17,7 +17,7 @@ from gui.parts.basics import (
     button,
     card,
     column,
-    fill,
+    fill_texts,
     form,
     number,
     panel,
@@ -82,9 +82,7 @@ class RecordPage(Page):
         self._refresh()
 
     def _refresh(self) -> None:
-        fill(
-            self.label, [(mode, mode) for mode in fault_modes.fault_modes(self.bench.label_counts)]
-        )
+        fill_texts(self.label, fault_modes.fault_modes(self.bench.label_counts))
         self._offer()
 
     def _start(self, plan: Campaign) -> None:

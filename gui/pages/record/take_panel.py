@@ -199,11 +199,7 @@ class TakePanel(QWidget):
         self.preview.show_overview(review.overview)
         if remark and (is_open or remark.tone != "good"):
             then = remark.in_review if is_open else remark.once_kept
-            text = f"{remark.text} {then}".strip()
-            if remark.tone == "bad":
-                self.banner.fail(text)
-            else:
-                self.banner.say(text, remark.tone)
+            self.banner.say(f"{remark.text} {then}".strip(), remark.tone)
         self._trim_s = review.overview.check.suggested_trim_s
         self.preview.mark(self._trim_s)
         self._show()
@@ -225,8 +221,7 @@ class TakePanel(QWidget):
 
     def _redo(self) -> None:
         self.session.discard()
-        if self.bar.job:
-            self.bar.job.cancel()
+        self.bar.cancel()
         self._next()
         if self._is_start:
             self.start_button.click()

@@ -28,10 +28,12 @@ from gui.parts.basics import (
     choice,
     column,
     fill,
+    fill_texts,
     form,
     number,
     panel,
     row,
+    tab_after,
     typed_choice,
 )
 from gui.parts.dialogs import file_to_open
@@ -104,6 +106,7 @@ class DaqForm(SourceForm, Holder):
         made = Wiring()
         made.edited.connect(self._note_edit)
         self._wiring_layout.addWidget(made)
+        tab_after(self.search_button, made)
         return made
 
     def at_stake(self) -> str:
@@ -206,7 +209,7 @@ class DaqForm(SourceForm, Holder):
     def _list_profiles(self) -> None:
         profiles = self.bench.preferences.profiles
         names = sorted(name for name, one in profiles.items() if one.make == self._make)
-        fill(self.profile, [(name, name) for name in names])
+        fill_texts(self.profile, names)
 
     def _save_profile(self) -> None:
         name = self.profile.currentText().strip()

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QWidget
 
 from acquisition.system.errors import BenchError
 from acquisition.workspace.listing import holdings_of
@@ -117,8 +117,8 @@ class MotorForm(QWidget, Holder):
         self.serial.setText(motor.serial)
         self.owner.setText(motor.owner)
         self.owner.setCursorPosition(0)
-        select(self.hz, float(motor.rated_hz))
-        select(self.poles, motor.poles)
+        _select_or_add(self.hz, float(motor.rated_hz), f"{motor.rated_hz:g} Hz")
+        _select_or_add(self.poles, motor.poles, str(motor.poles))
         self.rpm.setValue(motor.rated_rpm)
         self.kw.setValue(motor.rated_kw)
         self.amps.setValue(motor.rated_amps)
@@ -194,3 +194,10 @@ class MotorForm(QWidget, Holder):
         self._bench.set_occasion(motor=motor.name)
         self._bench.reload_dataset()
         self.banner.say(f"Saved. New takes and verdicts belong to '{motor.name}'.", "good")
+
+
+def _select_or_add(box: QComboBox, value: float, text: str) -> None:
+    """The command line and a merge can give a nameplate that the list does not offer."""
+    if box.findData(value) < 0:
+        box.addItem(text, value)
+    select(box, value)

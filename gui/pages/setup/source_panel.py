@@ -11,7 +11,7 @@ from acquisition.system.errors import BenchError
 from gui.bench import Bench
 from gui.pages.setup.source_form import SourceForm
 from gui.pages.setup.source_forms import source_kinds
-from gui.parts.basics import allow, button, column, row
+from gui.parts.basics import allow, button, column, row, tab_after
 from gui.parts.job_bar import JobBar
 from gui.parts.questions import START, ask_first, losses_in
 
@@ -96,15 +96,16 @@ class SourcePanel(QWidget):
 
     def _show_kind(self) -> None:
         if self.kind not in self.forms:
-            self.forms[self.kind] = self._offered[self.kind].form(self._bench)
-            self._forms_layout.addWidget(self.forms[self.kind])
+            made = self.forms[self.kind] = self._offered[self.kind].form(self._bench)
+            self._forms_layout.addWidget(made)
+            tab_after(list(self.kinds.values())[-1], made)
         for kind, one in self.forms.items():
             one.setVisible(kind == self.kind)
 
     def _show_state(self) -> None:
         bench = self._bench
-        if bench.stream and self.bar.job:
-            self.bar.job.cancel()
+        if bench.stream:
+            self.bar.cancel()
         self.connect_button.setText("Apply and reconnect" if bench.stream else "Connect")
         allow(
             self.disconnect_button,

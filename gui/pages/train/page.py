@@ -33,7 +33,7 @@ class TrainPage(Page):
         shortcut(self, "F7", self.train_button.click)
         self.bar = JobBar()
         self.summary, self.advice = Text(role="lead"), Text()
-        self.confusion, self.classes = ConfusionView(), TableView()
+        self.confusion, self.classes = ConfusionView(bench.workspace), TableView()
         self.confusion.when_empty = self.classes.when_empty = (
             "The scores appear here after training."
         )

@@ -23,6 +23,9 @@ MARGIN = 0.08
 LOWEST_SHOWN_DB = -110.0
 MOST_OVERLAYS = 3
 FEWEST_SAMPLES = 8
+_NARROWEST_HZ = 0.1
+"""Our choice: about one line's width in the longest transform."""
+_CURSOR_COLOUR = "#d62728"
 
 
 def overlay_colour(place: int) -> str:
@@ -45,7 +48,7 @@ class AlongX(Plot):
             self.curve(overlay_colour(place), f"Overlay {place + 1}")
             for place in range(MOST_OVERLAYS)
         ]
-        self.dot = pg.ScatterPlotItem(size=9, brush=None, pen=pg.mkPen("#d62728", width=2))
+        self.dot = pg.ScatterPlotItem(size=9, brush=None, pen=pg.mkPen(_CURSOR_COLOUR, width=2))
         self.dot.setZValue(5)
         self._note = Text(wrap=False)
         self._note.setParent(self)
@@ -196,8 +199,12 @@ class SpectrumView(AlongX):
         self.others: list[Spectrum | None] = []
         self.line: Line | None = None
         self._cursor: Cursor = "peak"
-        self._places = pg.ScatterPlotItem(size=8, symbol="t", brush="#d62728", pen=None)
+        self._places = pg.ScatterPlotItem(size=8, symbol="t", brush=_CURSOR_COLOUR, pen=None)
         self.view.addItem(self._places, ignoreBounds=True)
+
+    def limit_to(self, rate_hz: float) -> None:
+        """The frequencies that a signal of this sample rate holds."""
+        self.view.setLimits(xMin=0, xMax=rate_hz / 2, minXRange=_NARROWEST_HZ)
 
     def show_spectra(self, spectrum: Spectrum | None, others: list[Spectrum | None]) -> None:
         self.spectrum, self.others = spectrum, others

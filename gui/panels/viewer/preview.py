@@ -104,7 +104,7 @@ class OverviewTabs(QTabWidget):
             plot.span_all_of(currents.waveform)
         self.envelope.show_trace(currents.envelope, channels)
         self.waveform.show_trace(currents.waveform, channels)
-        self.spectrum.view.setLimits(xMin=0, xMax=currents.header.rate_hz / 2, minXRange=0.1)
+        self.spectrum.limit_to(currents.header.rate_hz)
         if spectrum:
             self.spectrum.frame((0, FIRST_ORDERS * spectrum.supply_hz), (0, 1))
             self.spectrum.reset_zoom()

@@ -19,6 +19,7 @@ from gui.bench import Bench
 from gui.panels.viewer.plots import MOST_OVERLAYS, SpectrumView, TimePlot, link, overlay_colour
 from gui.parts.basics import Text, allow, button, choice, column, fill, row, shortcut
 from gui.parts.dialogs import file_to_open
+from gui.parts.file_kinds import FILE_KINDS
 from gui.parts.job_bar import JobBar
 from gui.plots.figure import FigureView
 from gui.plots.saving import ask_to_save
@@ -69,8 +70,7 @@ class Viewer(QWidget):
     def closeEvent(self, event: QCloseEvent) -> None:
         self._settled.stop()
         for bar in (self.bar, self.spectra_bar):
-            if bar.job:
-                bar.job.cancel()
+            bar.cancel()
         for plot in (self.waveform, self.envelope):
             plot.forget()
         self._scratch.cleanup()
@@ -135,7 +135,7 @@ class Viewer(QWidget):
         self.role.setVisible(len(roles) > 1)
         for plot in (self.waveform, self.envelope):
             plot.span_all_of(opened.waveform)
-        self.spectrum.view.setLimits(xMin=0, xMax=opened.header.rate_hz / 2, minXRange=0.1)
+        self.spectrum.limit_to(opened.header.rate_hz)
         fill(self.take, [("Overlay a take…", None), *self._takes_beside(opened)])
 
     def _takes_beside(self, opened: Opened) -> list[tuple[str, Recording]]:
@@ -213,7 +213,7 @@ class Viewer(QWidget):
         self.take.setCurrentIndex(0)
 
     def _overlay_file(self) -> None:
-        if self.signals and (path := file_to_open(self, "Overlay a file")):
+        if self.signals and (path := file_to_open(self, "Overlay a file", FILE_KINDS)):
             self._open(partial(open_file, path, self.signals[0].options))
 
     def _clear_overlays(self) -> None:
