@@ -26,6 +26,13 @@ from tests.support.daq_stand_in import MAINS, MODULE, DaqStandIn, mains
 from tests.support.machine import SIZES, run
 
 
+def save(widget, path):
+    """Without the keyboard's focus ring, which would pass for a choice."""
+    if focused := widget.focusWidget():
+        focused.clearFocus()
+    widget.grab().save(str(path))
+
+
 def diagnose(window, fault):
     window.bench.simulate(fault=fault)
     page = window.go_to("Diagnose")
@@ -70,15 +77,20 @@ def on_the_stand_in(workspace, out):
     settings = DaqSettings(device=MODULE, voltages=voltages, remote=daq.address)
     try:
         with window_on(workspace, daq=settings, connected=True) as window:
-            spin(lambda: window.bench.check)
+            window.resize(1366, 760)
+            spin(
+                lambda: (
+                    window.bench.check and window.page("Set up").source.forms["ni"].device.count()
+                )
+            )
             spin(2)
-            window.grab().save(str(out / "set-up-voltages.png"))
+            save(window, out / "set-up-voltages.png")
             dialog = RolledLeadsDialog(window, window.bench, print)
             dialog.measure_button.click()
             spin(dialog.moved.isVisible)
             dialog.bar.banner.say("")
             spin(0.5)
-            dialog.grab().save(str(out / "rolled-leads.png"))
+            save(dialog, out / "rolled-leads.png")
     finally:
         daq.stop()
 
@@ -92,7 +104,7 @@ def a_start(workspace, out):
         window.resize(1366, 800)
         window.go_to("Diagnose").view.show_cases([case])
         spin(0.5)
-        window.grab().save(str(out / "start.png"))
+        save(window, out / "start.png")
 
 
 def main(out, moods):
@@ -121,7 +133,7 @@ def main(out, moods):
             for name in PAGES:
                 window.go_to(name)
                 spin(2 if name in ("Set up", "Live", "Dataset", "History") else 0.5)
-                window.grab().save(str(out / f"{name.lower().replace(' ', '-')}.png"))
+                save(window, out / f"{name.lower().replace(' ', '-')}.png")
         if full:
             on_the_stand_in(workspace, out)
             a_start(workspace, out)
