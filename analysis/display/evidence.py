@@ -17,7 +17,7 @@ from analysis.display.starts import start_name
 from analysis.display.views import phase_series, thinned
 from analysis.figures import Chart, HeatMap, Mark, Plotted, Series
 from analysis.physics.checks import Check
-from analysis.physics.lines import level_db
+from analysis.physics.lines import levels_db
 from analysis.physics.observation import Observation
 from analysis.verdicts.verdict import Verdict
 
@@ -131,10 +131,10 @@ def _spectrum(
     shown = (frequencies >= low_hz) & (frequencies <= min(high_hz, seen.tracked.top_hz))
     power = band.power[shown]
     if len(seen.signal.channels) > 1:  # What turns against the supply.
-        power += band.power[band.place(-frequencies[shown] - seen.supply_hz)]
+        power += band.power_at(-frequencies[shown] - seen.supply_hz)
     # The supply line was taken out, so that its skirts hide nothing.
     power[np.abs(frequencies[shown] - seen.supply_hz).argmin()] = 1
-    curve = thinned(frequencies[shown], np.maximum(level_db(power), LOWEST_DB)[None], POINTS)
+    curve = thinned(frequencies[shown], np.maximum(levels_db(power), LOWEST_DB)[None], POINTS)
     inside = [mark for mark in marks if low_hz < mark[0] < high_hz]
     series = [Series("", curve.x, curve.y[0])]
     return Chart(title, "Frequency (Hz)", "Level (dB)", series, "curves", marks=inside)

@@ -7,7 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from acquisition.signals.measurement import Currents
 from acquisition.signals.supply import phasors
-from analysis.physics.lines import level_db
+from analysis.physics.lines import levels_db
 
 HOPS_A_FRAME, LEAST_FRAME_S = 4, 1.0
 FRAME_BEATS = 9.0
@@ -35,11 +35,11 @@ def spell_of(signal: Currents, supply_hz: float, offset_hz: float) -> Spell | No
     frames = sliding_window_view(signal.samples, HOPS_A_FRAME * hop, axis=1)[:, ::hop]
     line = np.abs(phasors(frames, signal.rate_hz, supply_hz + offset_hz)) ** 2
     supply = np.abs(phasors(frames, signal.rate_hz, supply_hz)) ** 2
-    levels_db = level_db(line.sum(axis=0) / supply.sum(axis=0))
-    top_db = float(np.sort(levels_db)[-3])
-    on = np.flatnonzero(levels_db > top_db - ON_DB)
+    frames_db = levels_db(line.sum(axis=0) / supply.sum(axis=0))
+    top_db = float(np.sort(frames_db)[-3])
+    on = np.flatnonzero(frames_db > top_db - ON_DB)
     first, last = int(on[0]), int(on[-1])
-    off_db = np.r_[levels_db[: max(0, first - 1)], levels_db[last + 2 :]]
+    off_db = np.r_[frames_db[: max(0, first - 1)], frames_db[last + 2 :]]
     if len(off_db) < LEAST_OFF or np.median(off_db) > top_db - OFF_DB:
         return None
     if len(on) < max(LEAST_ON, UNBROKEN * (last - first + 1)):
@@ -48,6 +48,6 @@ def spell_of(signal: Currents, supply_hz: float, offset_hz: float) -> Spell | No
     hop_s = hop / signal.rate_hz
     start_s = 0.0 if first == 0 else (first + HOPS_A_FRAME / 2 - 0.5) * hop_s
     end_s = (
-        signal.seconds if last == len(levels_db) - 1 else (last + HOPS_A_FRAME / 2 + 0.5) * hop_s
+        signal.seconds if last == len(frames_db) - 1 else (last + HOPS_A_FRAME / 2 + 0.5) * hop_s
     )
     return Spell(start_s, end_s, top_db)

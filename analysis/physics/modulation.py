@@ -140,7 +140,7 @@ class Modulation:
         return None
 
     def _pairs_in(self, band: Band, prominence_db: float) -> list[Pair]:
-        first_hz, last_hz = self._tracked.nearest_hz, band.offsets_hz[-1]
+        first_hz, last_hz = self._tracked.nearest_hz, band.reach_hz
         lowers = band.peaks(-last_hz, -first_hz, prominence_db)
         uppers = band.peaks(first_hz, last_hz, prominence_db)
         offsets = np.array([upper.offset_hz for upper in uppers])

@@ -16,7 +16,7 @@ from acquisition.signals.arrays import Complexes, Floats
 from acquisition.signals.measurement import Currents
 from acquisition.signals.resampling import resample
 from acquisition.signals.supply import hann
-from analysis.physics.lines import level_db
+from analysis.physics.lines import levels_db
 
 SAMPLES_A_CYCLE = 20
 LEAST_FRAME_CYCLES, STEPS_A_FRAME = 7, 24
@@ -63,23 +63,23 @@ def follow(signal: Currents, inrush: Inrush) -> RunUp:
     length = frame_cycles * SAMPLES_A_CYCLE
     hop = length // STEPS_A_FRAME
     lines = sliding_window_view(samples, length, axis=1)[:, ::hop] @ _kernels(length)
-    levels_db = level_db((np.abs(lines) ** 2).mean(axis=0) / (2 * inrush.locked_rms**2))
-    centres = (hop * np.arange(len(levels_db)) + length / 2) / SAMPLES_A_CYCLE
+    frames_db = levels_db((np.abs(lines) ** 2).mean(axis=0) / (2 * inrush.locked_rms**2))
+    centres = (hop * np.arange(len(frames_db)) + length / 2) / SAMPLES_A_CYCLE
     columns = np.rint(JUDGED / ORDER_STEP).astype(np.intp) - 1
     paths = [_path(inrush, exponent) for exponent in EXPONENTS]
     rows = [centres.searchsorted(path).clip(0, len(centres) - 1) for path in paths]
     # The line lasts over the whole path. What is left of the switching on dies away along it,
     # and the shaft's line only crosses it.
-    lasting_db = [min(map(np.mean, np.array_split(levels_db[own, columns], 3))) for own in rows]
+    lasting_db = [min(map(np.mean, np.array_split(frames_db[own, columns], 3))) for own in rows]
     best = int(np.argmax(lasting_db))
     on_path = np.interp(paths[best], np.arange(cycles) + 0.5, inrush.envelope).mean()
     return RunUp(
         rotor_share=math.sqrt(max(1 - (on_path / inrush.locked_rms) ** 2, 0)),
         level_db=float(lasting_db[best]),
-        noise_db=float(np.median(levels_db[rows[best]][:, ORDERS > NOISE_FROM])),
+        noise_db=float(np.median(frames_db[rows[best]][:, ORDERS > NOISE_FROM])),
         times_s=centres / hertz,
         frequencies_hz=ORDERS * hertz,
-        spectrogram_db=levels_db,
+        spectrogram_db=frames_db,
         path_s=paths[best] / hertz,
         path_hz=JUDGED * hertz,
     )

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from acquisition.signals.arrays import Floats
 from acquisition.system.errors import BenchError
 from acquisition.workspace.records import Motor
-from analysis.physics.lines import level_db
+from analysis.physics.lines import level_db, levels_db
 from analysis.physics.modulation import Modulation
 from analysis.physics.tracking import Peak, Tracked
 
@@ -263,8 +263,7 @@ class _Search:
         fitting = np.flatnonzero(fit)
         slips_hz = self._slips_hz[fitting]
         lower_db, upper_db = (
-            level_db(band.power[band.place(-side * share * slips_hz)])
-            for side, band in bands.items()
+            levels_db(band.power_at(-side * share * slips_hz)) for side, band in bands.items()
         )
         mistaken = np.abs(upper_db - lower_db) > PAIR_MISMATCH_DB
         mistaken |= self._is_no_shaft(pole_pairs, slips_hz, np.minimum(lower_db, upper_db))
@@ -333,7 +332,7 @@ def cage_peaks(tracked: Tracked, modulation: Modulation, order: int, reach_hz: f
     peaks = []
     low_hz, high_hz = sorted((side * tracked.lobe_hz, side * reach_hz))
     for peak in band.peaks(low_hz, high_hz, NOISE_DB):
-        mirror_db = float(level_db(band.power[band.place(-peak.offset_hz)]))
+        mirror_db = level_db(band.power[band.place(-peak.offset_hz)])
         if min(peak.prominence_db, peak.level_db - mirror_db) <= NOISE_DB:
             continue
         carried_db = harmonic_db + modulation.pair_at(abs(peak.offset_hz)).level_db

@@ -6,14 +6,15 @@ part that moves with the slip frequency, which stays put at constant torque.
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.polynomial import legendre
+from numpy.typing import NDArray
 
 from acquisition.signals.arrays import Complexes, Floats, Indices
 from acquisition.signals.measurement import Currents
-from acquisition.signals.supply import fast_length, hann, phasors, supply_hz
+from acquisition.signals.supply import fast_length, hann, phasors, supply_hz, turning
 from analysis.physics.lines import level_db, pieces, refined
 
 STEPS_A_BIN = 4
@@ -33,6 +34,8 @@ HANN_BANDWIDTH = 1.5
 """A Hann window's noise bandwidth, in bins."""
 FLOOR_BINS, FLOOR_SHARE = 16, 0.08
 """The noise is the median over this many bins, or this share of the supply frequency if more."""
+_SKIRT = np.arange(-STEPS_A_BIN - 1, STEPS_A_BIN + 2)
+"""A line is the highest point within these steps, which reach a little over a bin either way."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,11 @@ class Band:
     """The width over which the noise is judged."""
 
     @property
+    def reach_hz(self) -> float:
+        """From its middle to either end."""
+        return len(self.power) // 2 * self.step_hz
+
+    @property
     def offsets_hz(self) -> Floats:
         return np.asarray((np.arange(len(self.power)) - len(self.power) // 2) * self.step_hz)
 
@@ -67,46 +75,49 @@ class Band:
         medians = np.sort(around)[:, around.shape[1] // 2] / np.log(2) + FAINTEST
         return np.asarray(np.interp(np.arange(len(self.power)), starts + width / 2, medians))
 
-    def place(self, offset_hz: Floats | float) -> Indices:
-        steps = np.rint(offset_hz / self.step_hz) + len(self.power) // 2
-        return np.asarray(np.minimum(np.maximum(steps, 1), len(self.power) - 2), np.intp)
+    def place(self, offset_hz: float) -> int:
+        """The nearest step that has a neighbour on each side."""
+        step = round(offset_hz / self.step_hz) + len(self.power) // 2
+        return min(max(step, 1), len(self.power) - 2)
+
+    def power_at(self, offsets_hz: Floats) -> Floats:
+        """At the nearest steps, or at the band's ends."""
+        steps = np.rint(offsets_hz / self.step_hz).astype(np.intp) + len(self.power) // 2
+        return self.power.take(steps, mode="clip")
 
     def peak(self, offset_hz: float, within_hz: float = 0.0) -> Peak:
         """The highest point within reach."""
-        low, high = self.place(offset_hz + np.array([-within_hz, within_hz]))
-        [top] = self._peaks_at([int(low + self.power[low : high + 1].argmax())])
-        return top
+        near = self._steps(offset_hz - within_hz, offset_hz + within_hz)
+        return self._peak_at(near.start + int(self.power[near].argmax()))
 
     def smeared(self, offset_hz: float, within_hz: float) -> Peak:
         """A line that moved about within reach: its top, with the level of all its power."""
         top = self.peak(offset_hz, within_hz)
-        low, high = self.place(offset_hz + np.array([-within_hz, within_hz]))
-        above_noise = (self.power - self.floor)[low : high + 1].sum()
-        whole_db = float(level_db(above_noise / (STEPS_A_BIN * HANN_BANDWIDTH)))
-        return (
-            replace(top, level_db=max(top.level_db, whole_db))
-            if top.prominence_db > CLEAR_DB
-            else top
-        )
+        if top.prominence_db <= CLEAR_DB:
+            return top
+        near = self._steps(offset_hz - within_hz, offset_hz + within_hz)
+        above_noise = (self.power[near] - self.floor[near]).sum()
+        whole_db = level_db(above_noise / (STEPS_A_BIN * HANN_BANDWIDTH))
+        return replace(top, level_db=max(top.level_db, whole_db))
 
     def peaks(self, low_hz: float, high_hz: float, prominence_db: float) -> list[Peak]:
         """Every line between two offsets that stands out so far and is no other line's skirt."""
-        low, high = self.place(np.array([low_hz, high_hz]))
-        inside = slice(low, high + 1)
+        inside = self._steps(low_hz, high_hz)
         least = self.floor[inside] * 10 ** (prominence_db / 10)
-        places = low + np.flatnonzero(self.power[inside] >= least)
-        reach = np.arange(-STEPS_A_BIN - 1, STEPS_A_BIN + 2)
-        near = self.power.take(places[:, None] + reach, mode="clip")
-        return self._peaks_at(places[self.power[places] >= near.max(axis=1)].tolist())
-
-    def _peaks_at(self, places: list[int]) -> list[Peak]:
-        if not places:
+        places = inside.start + (self.power[inside] >= least).nonzero()[0]
+        if not len(places):
             return []
-        tops = [refined(self.power, at, self.step_hz) for at in places]
-        from_start_hz, power = np.array(tops).T
-        offsets_hz = from_start_hz - len(self.power) // 2 * self.step_hz
-        levels_db, prominences_db = level_db(np.array([power, power / self.floor[places]]))
-        return list(map(Peak, offsets_hz.tolist(), levels_db.tolist(), prominences_db.tolist()))
+        near = self.power.take(_SKIRT[:, None] + places, mode="clip")
+        tops = places[self.power[places] >= near.max(axis=0)]
+        return [self._peak_at(place) for place in tops.tolist()]
+
+    def _steps(self, low_hz: float, high_hz: float) -> slice:
+        return slice(self.place(low_hz), self.place(high_hz) + 1)
+
+    def _peak_at(self, place: int) -> Peak:
+        from_start_hz, power = refined(self.power, place, self.step_hz)
+        offset_hz = from_start_hz - self.reach_hz
+        return Peak(offset_hz, level_db(power), level_db(power / self.floor.item(place)))
 
 
 class Tracked:
@@ -138,7 +149,8 @@ class Tracked:
     def around(self, order: float, reach_hz: float) -> Band:
         """A negative order turns against the supply. The supply line itself is taken out."""
         if (order, reach_hz) not in self._bands:
-            power = np.mean([piece.power(order, reach_hz) for piece in self._pieces], axis=0)
+            first, *others = (piece.power(order, reach_hz) for piece in self._pieces)
+            power = sum(others, first) / len(self._pieces)
             floor_hz = max(FLOOR_BINS / self.seconds, FLOOR_SHARE * self.supply_hz)
             self._bands[order, reach_hz] = Band(power, 1 / (STEPS_A_BIN * self.seconds), floor_hz)
         return self._bands[order, reach_hz]
@@ -170,17 +182,16 @@ class _Piece:
         baseband = self._baseband(centre, half)
         time = _times(len(baseband))
         angle = order * np.interp(time, self._time, self._angle) - np.pi * centre * time
-        spectrum = np.fft.fft(baseband * np.exp(-1j * angle), STEPS_A_BIN * len(baseband))
-        shown = np.concatenate([spectrum[len(spectrum) - steps :], spectrum[: steps + 1]])
-        shown /= len(baseband)
-        return np.asarray((shown.real**2 + shown.imag**2) / self._supply_power)
+        power = _fine_power(baseband / np.sqrt(self._supply_power), angle)
+        return np.concatenate([power[len(power) - steps :], power[: steps + 1]], dtype=np.float64)
 
     def _baseband(self, centre: int, half: int) -> Complexes:
         """The bins around `centre`, as a slow signal that is still under the window."""
         size = fast_length(round(2.2 * half) + 8)
         bins = centre + _bins(size)
-        held = np.abs(bins) < len(self._spectrum) // 2
-        return np.fft.ifft(np.where(held, self._spectrum.take(bins, mode="wrap"), 0)) * size
+        taken = self._spectrum.take(bins, mode="wrap")
+        taken[np.abs(bins) >= len(self._spectrum) // 2] = 0
+        return np.fft.ifft(taken, norm="forward")
 
     def _follow(self, centre: int) -> None:
         """Find the supply's angle, and take its line out of the spectrum."""
@@ -203,6 +214,25 @@ class _Piece:
         self.swing_hz = float(np.abs(turns - mean)[inner].max()) / self.seconds
         sizes = np.abs(supply[inner]) / window[inner] * self._scale
         self.sizes = (float(sizes.min()), float(sizes.max()))
+
+
+def _fine_power(signal: Complexes, angle: Floats) -> NDArray[np.float32]:
+    """The power spectrum of a signal that is turned back by `angle`, with `STEPS_A_BIN` steps.
+
+    Each step within a bin has its own transform, in single precision, so that NumPy does all four
+    in the time of one. That rounds at -130 dB of the strongest line, and the supply's is not there.
+    """
+    back = angle.astype(np.float32)
+    turned = signal.astype(np.complex64) * (np.cos(back) - 1j * np.sin(back))
+    spectra = np.fft.fft(turned * _part_turns(len(signal)), norm="forward")
+    return np.asarray((spectra.real**2 + spectra.imag**2).T.ravel())
+
+
+@lru_cache(maxsize=64)
+def _part_turns(size: int) -> NDArray[np.complex64]:
+    """(steps, time): what moves a spectrum down by each step of a bin. It is shared."""
+    steps = range(STEPS_A_BIN)
+    return np.array([turning(size, -step / STEPS_A_BIN / size) for step in steps], np.complex64)
 
 
 def _bins(size: int) -> Indices:

@@ -15,7 +15,7 @@ from analysis.display.marks import fault_marks
 from analysis.display.viewing.opening import Opened
 from analysis.display.views import Curves, thinned
 from analysis.figures import HeatMap, Mark
-from analysis.physics.lines import SEGMENT_S, level_db, refined
+from analysis.physics.lines import SEGMENT_S, level_db, levels_db, refined
 from analysis.physics.observation import TOP_RATE_HZ, Observation
 
 Cursor = Literal["peak", "sidebands", "harmonics"]
@@ -52,7 +52,7 @@ class Spectrum:
         low, high = self._places(low_hz, high_hz, margin=2)
         hertz = np.arange(low, high, dtype=np.float64) * self.step_hz
         shown = thinned(np.asarray(hertz, np.float64), self.power[None, low:high], points)
-        return Curves(shown.x, level_db(shown.y))
+        return Curves(shown.x, levels_db(shown.y))
 
     def peak_near(self, hertz: float, within_hz: float) -> Line:
         """The highest peak within reach, and never the mere flank of one beyond it."""
@@ -61,9 +61,9 @@ class Spectrum:
         tops = 1 + np.flatnonzero((near[1:-1] >= near[:-2]) & (near[1:-1] >= near[2:]))
         if not len(tops):
             at = self._places(hertz, hertz, margin=0)[0]
-            return Line(at * self.step_hz, float(level_db(self.power[at])))
+            return Line(at * self.step_hz, level_db(self.power[at]))
         found_hz, power = refined(self.power, low + int(tops[near[tops].argmax()]), self.step_hz)
-        return Line(found_hz, float(level_db(power)))
+        return Line(found_hz, level_db(power))
 
     def aligned_on(self, other: "Spectrum") -> "Spectrum":
         """Stretched so that its supply and harmonics lie on the other's."""
@@ -136,7 +136,7 @@ def spectrogram_of(
         columns.append(np.maximum.reduceat(power, bins)[:-1])
         most = max(most, float(power.max()))
     extent = (span_s[0], low_hz, span_s[1] - span_s[0], high_hz - low_hz)
-    levels = level_db(np.array(columns) / most)
+    levels = levels_db(np.array(columns) / most)
     return HeatMap("", "Time (s)", "Frequency (Hz)", levels, SPECTROGRAM_DB, "Level (dB)", extent)
 
 

@@ -15,7 +15,7 @@ from acquisition.signals.arrays import Complexes, Floats, Indices
 from acquisition.signals.channels import PHASES
 from acquisition.signals.measurement import Currents
 from analysis.methods.auto.spectrum import Spectrum
-from analysis.physics.lines import level_db, refined
+from analysis.physics.lines import level_db, levels_db, refined
 from analysis.physics.observation import Observation
 from analysis.physics.slip import MOST_SLIP
 from analysis.physics.tracking import Peak
@@ -186,7 +186,7 @@ def _strongest_pair(stretch: _Stretch) -> Iterable[float]:
     offsets = np.arange(seen.tracked.nearest_hz, 2 * MOST_SLIP * seen.supply_hz, band.step_hz)
     if not len(offsets):
         return np.nan, np.nan, np.nan
-    lower, upper = band.power[band.place(np.array([-offsets, offsets]))]
+    lower, upper = band.power_at(np.array([-offsets, offsets]))
     offset_hz = float(offsets[(lower * np.sqrt(upper)).argmax()])
     levels = [_level(band.peak(side * offset_hz, 2 * band.step_hz)) for side in (-1, 1)]
     return *levels, 10 * np.log10(offset_hz / 2 / seen.supply_hz)
@@ -275,7 +275,7 @@ def extract(signal: Currents, check: SignalCheck | None = None) -> Floats:
 
 
 def _softened(power: float) -> float:
-    return float(level_db(power + 10 ** (FAINTEST_DB / 10)))
+    return level_db(power + 10 ** (FAINTEST_DB / 10))
 
 
 def _level(*peaks: Peak) -> float:
@@ -294,6 +294,6 @@ def _band_levels(stretch: _Stretch, power: Floats, first_hz: float, edges: Float
     sums = np.bincount(places, power * (1 - share), len(edges) + 1)
     sums += np.bincount(places + 1, power * share, len(edges) + 1)
     bins_a_line = HANN_BANDWIDTH / spectrum.seconds / spectrum.step_hz
-    levels = level_db(sums[1:-2] / bins_a_line + 10 ** (FAINTEST_DB / 10))
+    levels = levels_db(sums[1:-2] / bins_a_line + 10 ** (FAINTEST_DB / 10))
     levels[edges[2:] * spectrum.supply_hz >= stretch.top_hz] = np.nan
     return levels[_clear_of_the_grid(edges)]

@@ -148,7 +148,7 @@ def _at(speed: Speed, seen: Observation, reference: Reference) -> Check:
     if is_light:
         return check(outcome="not-checked", why=_TOO_LIGHT)
     band = seen.modulation.band
-    noise_db = float(level_db(band.floor[band.place(line.offset_hz)]))
+    noise_db = level_db(band.floor[band.place(line.offset_hz)])
     if severity or noise_db + NOISE_MARGIN_DB + allowance_db > limits.sideband_db[0]:
         return check(
             outcome="not-checked", why="Noise or another line would hide it. Record for longer."
