@@ -17,7 +17,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from acquisition.system.errors import BenchError, Cancelled
-from acquisition.system.jobs.worker import Slot, run_job, worker_pool
+from acquisition.system.jobs.worker import CUT_OFF, Slot, run_job, worker_pool
 from gui.messages import message_of
 
 _SLOTS = 256
@@ -59,7 +59,7 @@ class Job(QObject):
             elif isinstance(error, BenchError):
                 self.failed.emit(message_of(error))
             elif isinstance(error, BrokenProcessPool):
-                self.failed.emit("The work was cut off, perhaps for lack of memory. Try again.")
+                self.failed.emit(CUT_OFF)
             elif not isinstance(error, Cancelled):
                 sys.excepthook(type(error), error, error.__traceback__)
         finally:

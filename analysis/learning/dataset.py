@@ -11,8 +11,10 @@ import numpy as np
 
 from acquisition.files.cells import write_csv
 from acquisition.quality.check import check_signal
+from acquisition.quality.segments import Segment, is_long
 from acquisition.signals.arrays import Floats
-from acquisition.signals.measurement import Currents
+from acquisition.signals.measurement import Currents, Measurement
+from acquisition.signals.resampling import resample
 from acquisition.system.disk import disk_errors
 from acquisition.system.errors import BenchError
 from acquisition.system.jobs.parallel import on_all_cores
@@ -158,12 +160,25 @@ def _require_absent(path: Path) -> None:
 
 def _measured(take: Take, recipe: Recipe, change: Noise | OtherDay | None = None) -> Floats:
     rotation = take.survey().facts.rotation if recipe.rotation else None
-    signal, check = take.signal(), take.check
-    if recipe.family.uses_own_unbalance and take.measurement.rows_of("voltage"):
-        signal, check = on_a_balanced_supply(take.measurement, check_signal(take.measurement)), None
+    measurement, check = take.measurement, take.check
+    if is_long(measurement.seconds, measurement.rate_hz):
+        measurement, check = _within_memory(take, recipe), None
+    signal = measurement.currents()
+    if recipe.family.uses_own_unbalance and measurement.rows_of("voltage"):
+        signal, check = on_a_balanced_supply(measurement, check_signal(measurement)), None
     if change:
         signal, check = change.added_to(signal, take.recording.digest), None
     try:
         return features_of(signal, recipe, rotation, check)
     except BenchError as error:
         raise BenchError(f"{take.recording.title}: {error} Or exclude it.") from error
+
+
+def _within_memory(take: Take, recipe: Recipe) -> Measurement:
+    """What the recipe uses of a long take: one stretch, or all of it at the recipe's rate."""
+    whole = take.measurement
+    if not recipe.family.finds_its_stretch:
+        return resample(whole.currents().longest_piece(), min(whole.rate_hz, recipe.rate_hz))
+    steady = (take.check or check_signal(take.signal())).most_telling
+    first, *_ = (steady or Segment("ramp", 0, whole.seconds)).stretches(whole.rate_hz)
+    return whole.between(first.start_s, first.end_s)

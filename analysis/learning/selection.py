@@ -4,10 +4,11 @@ import statistics
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from acquisition.quality.segments import SHORTEST_S
 from acquisition.system.errors import BenchError
-from acquisition.system.jobs.parallel import on_all_cores
+from acquisition.system.jobs.parallel import in_processes, on_all_cores
 from acquisition.system.jobs.progress import Progress
 from acquisition.workspace.folder import Workspace
 from acquisition.workspace.kinds import Kind
@@ -94,19 +95,30 @@ def surveys_of(
     unlikely: Mapping[str, str] = {},
 ) -> dict[str, Survey]:
     """By id. While a sound take is loaded, it is measured for `recipes` unless it is `unlikely`."""
+    cached = {take.id: Take(workspace, take).cached_survey() for take in takes}
+    surveys = {take_id: survey for take_id, survey in cached.items() if survey}
+    new = [take for take in takes if take.id not in surveys]
+    tasks = [_Task(workspace, take, [] if take.id in unlikely else recipes) for take in new]
+    # The decompositions' compiled loops run freely in threads, and each process would load them.
+    spread = on_all_cores if any(one.family.decomposes for one in recipes) else in_processes
+    found = progress.each(spread(_surveyed, tasks), len(tasks), "Measuring features")
+    return surveys | {take.id: survey for take, survey in zip(new, found, strict=True)}
 
-    def survey(recording: Recording) -> Survey:
-        take = Take(workspace, recording)
-        found = take.survey()
-        if take.check and not found.facts.problem and recording.id not in unlikely:
-            for recipe in recipes:
-                if found.facts.unbroken_s * recipe.rate_hz >= FEWEST_SAMPLES:
-                    likely = recipe.model_copy(update={"rotation": found.facts.rotation})
-                    cached_features(take, likely)
-        return found
 
-    surveys = progress.each(on_all_cores(survey, takes), len(takes), "Measuring features")
-    return {take.id: found for take, found in zip(takes, surveys, strict=True)}
+class _Task(NamedTuple):
+    workspace: Workspace
+    recording: Recording
+    recipes: Sequence[Recipe]
+
+
+def _surveyed(task: _Task) -> Survey:
+    take = Take(task.workspace, task.recording)
+    survey = take.survey()
+    facts = survey.facts
+    for recipe in task.recipes:
+        if not facts.problem and facts.unbroken_s * recipe.rate_hz >= FEWEST_SAMPLES:
+            cached_features(take, recipe.model_copy(update={"rotation": facts.rotation}))
+    return survey
 
 
 def supplies_of(surveys: Mapping[str, Survey]) -> Supplies:

@@ -48,6 +48,7 @@ class Take:
         self.workspace, self.recording = workspace, recording
         self.check: SignalCheck | None = None
         """Only there if the survey was not in the cache."""
+        self._survey: Survey | None = None
 
     @cached_property
     def measurement(self) -> Measurement:
@@ -56,10 +57,19 @@ class Take:
     def signal(self) -> Currents:
         return self.measurement.currents()
 
+    def cached_survey(self) -> Survey | None:
+        content = cache.read(self._entry)
+        return _parsed(content) if content else None
+
     def survey(self) -> Survey:
-        entry = cache.entry_for(self.workspace, self.recording, str(SURVEY_VERSION), ".survey")
-        if content := cache.read(entry):
-            return _parsed(content)
+        self._survey = self._survey or self.cached_survey() or self._new_survey()
+        return self._survey
+
+    @cached_property
+    def _entry(self) -> cache.Entry:
+        return cache.entry_for(self.workspace, self.recording, str(SURVEY_VERSION), ".survey")
+
+    def _new_survey(self) -> Survey:
         signal = self.signal()
         unbroken_s = signal.longest_piece().seconds
         self.check = check_signal(signal, min(SHORTEST_S, unbroken_s))
@@ -75,7 +85,7 @@ class Take:
             supply_hz=(telling.supply_hz or 0.0) if telling else 0.0,
         )
         survey = Survey(facts, _anchors_by_piece(signal))
-        cache.write(entry, _stored(survey))
+        cache.write(self._entry, _stored(survey))
         return survey
 
 

@@ -15,12 +15,14 @@ from acquisition.signals import resampling
 from acquisition.signals.levels import alternating_rms
 from acquisition.signals.measurement import Currents
 from acquisition.signals.spooling import allocate, is_spooled, walk
+from acquisition.system.jobs.progress import SILENT
 from acquisition.workspace.records import Occasion, Tags
 from analysis.display.evidence import charts_for
+from analysis.learning.dataset import other_day_features
 from analysis.learning.overlap import overlaps
 from analysis.learning.survey import Take
 from analysis.learning.training import train
-from analysis.methods.recipe import Options
+from analysis.methods.recipe import Options, recipe_for
 from analysis.verdicts.diagnosis import diagnose
 from tests.support.signals import motor
 
@@ -105,6 +107,21 @@ def test_no_step_copies_a_long_signal(workspace, currents_at):
         tracemalloc.stop()
     assert peak < signal.samples.nbytes / 2
     assert len(verdict.starts) == (120 if currents_at is started_every_four_seconds else 0)
+
+
+@pytest.mark.parametrize("method", ["auto", "envelope-svc"])
+def test_trying_another_day_does_not_copy_a_long_take(workspace, method):
+    signal = recording(1500, 12_500, with_a_bar_broken(0, 0))
+    take = workspace.add(signal, Tags(label="x"))
+    recipe = recipe_for(Options(method=method), [take])
+    tracemalloc.start()
+    try:
+        [features] = other_day_features(workspace, [take], recipe, SILENT).values()
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert np.isfinite(features).any()
+    assert peak < signal.samples.nbytes
 
 
 def test_a_cut_from_late_in_a_long_take_is_known_to_overlap_it(workspace):

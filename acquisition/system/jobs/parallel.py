@@ -6,11 +6,16 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import TypeVar
 
+from acquisition.system.errors import BenchError
 from acquisition.system.jobs.progress import Progress
 
 T = TypeVar("T")
 R = TypeVar("R")
 
+ITEMS_A_PROCESS = 80
+"""Our choice: a process starts in the time that some forty takes are measured in."""
+_MOST_PROCESSES = 8
+"""Our choice: each holds about 100 MB."""
 _MOST_THREADS = 16
 _worker = threading.local()
 """A pool's thread has `cores`: its share, for work that it spreads in turn."""
@@ -22,12 +27,35 @@ def on_all_cores(work: Callable[[T], R], items: Iterable[T]) -> Generator[R, Non
     Work that has not begun is dropped when one item fails or the results are closed.
     """
     items = list(items)
-    if getattr(_worker, "cores", None) == 1:
+    if _cores() == 1:
         yield from map(work, items)
         return
     pool = _pool_for(len(items))
     try:
         yield from pool.map(work, items)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def in_processes(work: Callable[[T], R], items: Sequence[T]) -> Generator[R, None, None]:
+    """Like `on_all_cores`, for work of many small NumPy steps, whose threads wait for each other.
+
+    Too few items to pay for starting processes are left to threads. All must pickle.
+    """
+    count = min(_cores(), _MOST_PROCESSES, len(items) // ITEMS_A_PROCESS)
+    if count < 2:
+        yield from on_all_cores(work, items)
+        return
+    # Importing them takes longer than most commands can spare.
+    from concurrent.futures.process import BrokenProcessPool
+
+    from acquisition.system.jobs.worker import CUT_OFF, process_pool
+
+    pool = process_pool(count, _keep_to, 1)
+    try:
+        yield from pool.map(work, items)
+    except BrokenProcessPool as error:
+        raise BenchError(CUT_OFF) from error
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -61,6 +89,14 @@ def jobs_on_all_cores(jobs: Sequence[Callable[[Progress], R]], progress: Progres
 
 
 def _pool_for(items: int) -> ThreadPoolExecutor:
-    cores = getattr(_worker, "cores", min(os.cpu_count() or 1, _MOST_THREADS))
+    cores = _cores()
     share = max(1, cores // max(1, items))
-    return ThreadPoolExecutor(cores, initializer=setattr, initargs=(_worker, "cores", share))
+    return ThreadPoolExecutor(cores, initializer=_keep_to, initargs=(share,))
+
+
+def _cores() -> int:
+    return getattr(_worker, "cores", min(os.cpu_count() or 1, _MOST_THREADS))
+
+
+def _keep_to(cores: int) -> None:
+    _worker.cores = cores

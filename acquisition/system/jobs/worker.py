@@ -10,10 +10,12 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, TypeVar
 
 from acquisition.system.jobs.progress import Progress
 
+T = TypeVar("T")
+CUT_OFF = "The work was cut off, perhaps for lack of memory. Try again."
 LONGEST_TEXT = 200
 """Characters of a progress text."""
 
@@ -33,11 +35,21 @@ _slots: list[Slot] = []
 
 def worker_pool(slots: Any) -> ProcessPoolExecutor:
     """One worker, which ends with the program that started it."""
-    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _start_worker, (slots,))
+    return process_pool(1, _slots_are, slots)
 
 
-def _start_worker(slots: Sequence[Slot]) -> None:
+def process_pool(count: int, prepare: Callable[[T], None], given: T) -> ProcessPoolExecutor:
+    """Workers that end with this process and leave Ctrl+C to it. Each first calls `prepare`."""
+    context = multiprocessing.get_context("spawn")
+    return ProcessPoolExecutor(count, context, _start_worker, (prepare, given))
+
+
+def _slots_are(slots: Sequence[Slot]) -> None:
     _slots.extend(slots)
+
+
+def _start_worker(prepare: Callable[[Any], None], given: object) -> None:
+    prepare(given)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
