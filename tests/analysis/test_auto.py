@@ -170,9 +170,10 @@ def test_measured_accuracy_and_confidence(data, tmp_path, name, least, least_in_
 
 
 def test_measured_faults_left_out_of_training_are_unfamiliar(data, tmp_path):
-    new, known = trials.unfamiliar_shares(trials.imported(data, "nine-faults", tmp_path))
-    assert new >= 0.9
-    assert known <= 0.05
+    workspace = trials.imported(data, "nine-faults", tmp_path)
+    new, known = trials.with_a_class_left_out(workspace, "batch")
+    assert trials.unfamiliar_share(new) >= 0.9
+    assert trials.unfamiliar_share(known) <= 0.05
 
 
 def test_a_measured_healthy_motor_between_the_trained_loads_is_healthy(data, tmp_path):

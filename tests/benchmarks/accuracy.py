@@ -70,16 +70,21 @@ def another_day(sets):
 
 
 def left_out(sets, loaded):
-    rows = []
+    rows, errors = [], []
     for name, workspace, by in (
         ("nine-faults", sets["nine-faults"], "batch"),
         ("four-motors, loaded", loaded, "load"),
     ):
-        new, known = trials.unfamiliar_shares(workspace, by)
-        later, _ = trials.unfamiliar_shares(workspace, by, other_day=True)
-        rows.append([name, *map(percent, (new, later, known))])
-    header = ["Set", "Class left out", "The same, on another day", "Known classes"]
-    show("Called unfamiliar (%)", header, rows)
+        for day, is_other in (("as recorded", False), ("another", True)):
+            new, known = trials.with_a_class_left_out(workspace, by, other_day=is_other)
+            sure = Counter((label, one.label) for label, one in new if one.confidence >= SURE)
+            healthy = sum(count for (_, called), count in sure.items() if called == "healthy")
+            share, known_share = (percent(trials.unfamiliar_share(own)) for own in (new, known))
+            rows.append([name, day, len(new), share, sure.total(), healthy, known_share])
+            errors += [[name, day, *pair, count] for pair, count in sure.most_common()]
+    header = ["Set", "Day", "Takes", "Unfamiliar (%)", "Wrong and sure", 'Of those, "healthy"']
+    show("With their class left out", [*header, "Known classes unfamiliar (%)"], rows)
+    show("Their confident errors", ["Set", "Day", "Left out", "Called", "Takes"], errors)
 
 
 def other_rigs(sets, folder):

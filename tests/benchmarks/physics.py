@@ -4,6 +4,8 @@ import csv
 from collections import Counter, defaultdict
 
 import resources
+from acquisition.files.options import ReadOptions
+from acquisition.files.reading import read_signal
 from acquisition.workspace.folder import Workspace
 from acquisition.workspace.records import Occasion
 from analysis.verdicts.diagnosis import diagnose
@@ -11,6 +13,7 @@ from tests.benchmarks.measuring import DATA, scratch, show
 from tests.support.signals import read_row
 
 OUTCOMES = ("fault", "watch", "not-checked", "pass")
+VERDICTS = ("fault", "watch", "inconclusive", "pass")
 TACHOMETER_SLIP = {"ccs0": 4.01, "ccs40": 0.55, "ccs80": 2.21, "ccs120": 4.46, "ccs160": 0.61}
 
 
@@ -43,6 +46,27 @@ def bearing_rows(workspace):
     return rows
 
 
+def start_rows(workspace):
+    rows = []
+    for name in ("healthy", "one-bar", "two-bars"):
+        signal = read_signal(DATA / "starts" / f"{name}.csv", ReadOptions(5000))
+        check = diagnose(workspace, signal).check("broken-bar")
+        rows.append([name, check.outcome, f"{check.value:.0f}"])
+    return rows
+
+
+def verdict_rows(workspace):
+    """The whole verdict, which is what a certificate shows."""
+    counts = defaultdict(Counter)
+    for name in ("four-motors", "broken-bar", "voltage-and-speed", "nine-faults", "stator-short"):
+        for row, signal in takes(name):
+            label = "healthy" if row["label"] == "healthy" else "faulty"
+            if name == "four-motors":
+                label = row["label"]
+            counts[name, label][diagnose(workspace, signal).outcome] += 1
+    return [[*key, *(counts[key][one] for one in VERDICTS)] for key in counts]
+
+
 def run():
     if not DATA.is_dir():
         return print("Skipped: physics needs the measured data in ../shared/data.")
@@ -53,6 +77,8 @@ def run():
         for name in ("broken-bar", "voltage-and-speed", "nine-faults", "stator-short-raw"):
             rows += rotor_rows(workspace, name, Occasion())
         show("The rotor check", ["Set", "Rotor", *OUTCOMES], rows)
+        show("The whole verdict", ["Set", "Motor", *VERDICTS], verdict_rows(workspace))
+        show("Measured starts", ["Start", "Rotor check", "Line (dB)"], start_rows(workspace))
         rows = []
         for row, signal in takes("voltage-and-speed"):
             slip = diagnose(workspace, signal.currents()).readings.slip

@@ -114,8 +114,12 @@ def on_another_day(workspace, by, seed=0):
     return cross_validate(selection, examples, recipe, by, SILENT, other_day=later)
 
 
-def unfamiliar_shares(workspace, by="batch", *, other_day=False):
-    """Leaving each class out in turn: the share called unfamiliar, of it and of the known ones."""
+def unfamiliar_share(guesses):
+    return np.mean([not guess.familiar for _, guess in guesses])
+
+
+def with_a_class_left_out(workspace, by, *, other_day=False):
+    """Each class in turn. Gives (label, guess) of the takes of that class, then of the others."""
     recordings = workspace.recordings()
     recipe = recipe_for(Options(), recordings)
     examples = examples_of(workspace, recordings, recipe, SILENT)
@@ -130,5 +134,5 @@ def unfamiliar_shares(workspace, by="batch", *, other_day=False):
                 new_classifier(recipe).fit(taught, SILENT).guess([tested[i] for i in fold.test])
             )
             for label, guess in zip(labels[fold.test], guesses, strict=True):
-                (new if label == left_out else known).append(not guess.familiar)
-    return np.mean(new), np.mean(known)
+                (new if label == left_out else known).append((label, guess))
+    return new, known
