@@ -8,6 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from acquisition.quality.runs import Flags
 from acquisition.signals.arrays import Complexes, Floats
+from acquisition.signals.levels import variance
 from acquisition.signals.spooling import walk
 from acquisition.signals.supply import phasors
 
@@ -76,7 +77,7 @@ def frames_at(samples: Floats, rate_hz: float, carrier_hz: float) -> Frames:
     lines, power = [], []
     for chunk in chunks_of(frames, _CHUNK // hop):
         lines.append(phasors(chunk, rate_hz, carrier_hz))
-        power.append(chunk.var(axis=2) + (_ROUNDING * chunk[:, :, 0]) ** 2)
+        power.append(variance(chunk) + (_ROUNDING * chunk[:, :, 0]) ** 2)
     return Frames(carrier_hz, rate_hz, hop, np.hstack(lines), np.hstack(power))
 
 

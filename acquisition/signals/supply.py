@@ -60,9 +60,10 @@ def phasors(samples: Floats, rate_hz: float, frequency_hz: float) -> Complexes:
     window = hann(samples.shape[-1])
     backwards = turning(len(window), -frequency_hz / rate_hz) * window
     backwards -= window * (backwards.sum() / window.sum())  # Blind to a sensor's offset.
-    kernel = backwards.view(np.float64).reshape(-1, 2)
-    parts = samples @ kernel * (2 / window.sum())
-    return np.asarray(parts[..., 0] + 1j * parts[..., 1])
+    # On frames that overlap, a matrix product takes twice as long as these.
+    in_phase = np.vecdot(samples, backwards.real.copy())
+    in_quadrature = np.vecdot(samples, backwards.imag.copy())
+    return np.asarray((in_phase + 1j * in_quadrature) * (2 / window.sum()))
 
 
 def sequence_components(three: Complexes) -> tuple[Complexes, Complexes]:

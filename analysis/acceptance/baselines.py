@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import islice
 
 from acquisition.quality.check import check_signal
+from acquisition.signals.measurement import Measurement
 from acquisition.signals.provenance import is_simulated
 from acquisition.system.errors import BenchError
 from acquisition.workspace.folder import Workspace
@@ -55,10 +56,12 @@ def is_like(load: str, readings: Readings, other_load: str, other: Readings) -> 
 class HealthyTakes:
     """They are read only when asked for. Practice takes and real ones are kept apart.
 
-    A signal is no evidence of its own health, so takes with the digest `besides` are left out.
+    A signal is no evidence of its own health, so takes with the samples of `besides` are left out.
     """
 
-    def __init__(self, workspace: Workspace, motor: Motor, besides: str = "") -> None:
+    def __init__(
+        self, workspace: Workspace, motor: Motor, besides: Measurement | None = None
+    ) -> None:
         self._workspace, self._motor, self._besides = workspace, motor, besides
 
     def baseline(self, load: str, now: Readings) -> Baseline | None:
@@ -109,6 +112,10 @@ class HealthyTakes:
                     return True
         return False
 
+    @cached_property
+    def _own_digest(self) -> str:
+        return self._besides.digest() if self._besides else ""
+
     def _like(self, load: str, now: Readings) -> Iterator[tuple[str, Readings]]:
         takes = self._healthy(self._own, now)
         for take in sorted(takes, key=lambda take: name_key(take.load) != name_key(load)):
@@ -122,7 +129,7 @@ class HealthyTakes:
             for take in takes
             if self._kinds.of(take.label) == "healthy"
             and is_simulated(take.origin) == now.simulated
-            and take.digest != self._besides
+            and take.digest != self._own_digest
         ]
 
     @cached_property

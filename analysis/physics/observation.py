@@ -9,6 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from acquisition.quality.leads import Leads, can_be_paired
 from acquisition.quality.segments import Segment
 from acquisition.signals.arrays import Complexes, Floats
+from acquisition.signals.levels import alternating_rms
 from acquisition.signals.measurement import Currents, Measurement
 from acquisition.signals.resampling import resample
 from acquisition.signals.supply import is_reversed_rotation, phasors, with_and_against
@@ -191,7 +192,7 @@ class Observation:
         speed, rotation = self.speed, self.rotation_lines()
         shows_rotor = speed is not None and self.resolves_rotor(speed)
         signal, is_fixed = self.signal, self.tracked.swing < FIXED_SWING
-        phase_rms = signal.samples.std(axis=1)
+        phase_rms = alternating_rms(signal.samples)
         distortion = None
         if is_fixed:
             distortion = distortion_of(signal.samples, signal.rate_hz, self.supply_hz)

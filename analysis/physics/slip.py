@@ -147,7 +147,8 @@ class _Search:
         self._most_hz = most_slip(tracked.supply_hz, motor) * tracked.supply_hz
         # Fine enough for the line that moves fastest, at eight times the slip frequency.
         self._step_hz = 1 / (32 * tracked.seconds)
-        self._slips_hz = np.arange(LEAST_SLIP * tracked.supply_hz, self._most_hz, self._step_hz)
+        self._least_hz = LEAST_SLIP * tracked.supply_hz
+        self._slips_hz = np.arange(self._least_hz, self._most_hz, self._step_hz)
         self._given_pairs = motor.pole_pairs or (typed.pole_pairs if typed else 0)
         self._typed_db = MEASURED_DB if typed and typed.is_measured else TYPED_DB
 
@@ -230,12 +231,18 @@ class _Search:
         scores = np.zeros(len(self._slips_hz))
         for peak in peaks:
             width_hz = FIT_BINS / self._tracked.seconds + SLIP_WANDER * abs(peak.offset_hz)
-            ends_hz = sorted((peak.offset_hz + side * width_hz) / multiple for side in (-1, 1))
-            near = slice(*self._slips_hz.searchsorted(ends_hz))
-            miss = (multiple * self._slips_hz[near] - peak.offset_hz) / width_hz
-            worth = min(peak.prominence_db - NOISE_DB, MOST_DB)
-            scores[near] = np.maximum(scores[near], worth * (1 - miss**2))
+            slip_hz, within_hz = peak.offset_hz / multiple, width_hz / abs(multiple)
+            near = slice(self._place(slip_hz - within_hz), self._place(slip_hz + within_hz))
+            if near.start < near.stop:
+                worth = min(peak.prominence_db - NOISE_DB, MOST_DB)
+                own = worth - worth / within_hz**2 * (self._slips_hz[near] - slip_hz) ** 2
+                np.maximum(scores[near], own, out=scores[near])
         return scores
+
+    def _place(self, slip_hz: float) -> int:
+        """Of the first slip that is tried from there on."""
+        place = math.ceil((slip_hz - self._least_hz) / self._step_hz)
+        return min(max(place, 0), len(self._slips_hz))
 
     def _by_rarity(self, peaks: list[Peak], range_hz: float) -> list[Peak]:
         """A peak counts only as far as one so strong is unlikely to fit a place by chance."""
@@ -270,9 +277,7 @@ class _Search:
         scores[fitting] = np.where(mistaken, 0, 2 * fit[fitting])
         return scores
 
-    def _is_no_shaft(
-        self, pole_pairs: int, slips_hz: Floats, level_db: Floats
-    ) -> NDArray[np.bool_]:
+    def _is_no_shaft(self, pole_pairs: int, slips_hz: Floats, own_db: Floats) -> NDArray[np.bool_]:
         """Where a pair of that level, at the shaft's frequency, has a likelier cause."""
         tracked = self._tracked
         rotation_hz = (tracked.supply_hz - slips_hz) / pole_pairs
@@ -285,13 +290,14 @@ class _Search:
                 is_loads_first = multiple == 1 and family.is_load and is_slow
                 if is_loads_first or family.is_overtone(multiple):
                     other |= np.abs(rotation_hz - pair.offset_hz) < tracked.lobe_hz / 2
+        least_db = own_db.min()
         for pair in self._modulation.pairs if is_slow else ():
-            if pair.weaker_db <= level_db.min():
+            if pair.weaker_db <= least_db:
                 continue
-            is_own = _miss(pair.offset_hz, rotation_hz, 2) < tracked.lobe_hz / 2
+            is_own = _miss(pair.offset_hz, rotation_hz) < tracked.lobe_hz / 2
             if not self._modulation.load_family_at(pair.offset_hz):
-                is_own |= _miss(pair.offset_hz, 2 * slips_hz, 2) < tracked.lobe_hz / 2
-            other |= (pair.weaker_db > level_db) & ~is_own
+                is_own |= _miss(pair.offset_hz, 2 * slips_hz) < tracked.lobe_hz / 2
+            other |= (pair.weaker_db > own_db) & ~is_own
         return other
 
     def _cage(self) -> tuple[Floats, float]:
@@ -350,8 +356,6 @@ def _prominence(peak: Peak) -> float:
     return peak.prominence_db
 
 
-def _miss(offset_hz: float, bases_hz: Floats, most: int) -> Floats:
-    """How far an offset lies from the nearest of the first multiples of each base."""
-    return np.asarray(
-        np.abs(offset_hz - np.clip(np.rint(offset_hz / bases_hz), 1, most) * bases_hz)
-    )
+def _miss(offset_hz: float, bases_hz: Floats) -> Floats:
+    """How far an offset lies from each base or its double, whichever is nearer."""
+    return np.minimum(np.abs(offset_hz - bases_hz), np.abs(offset_hz - 2 * bases_hz))

@@ -63,7 +63,7 @@ def diagnose(
     check = check_signal(measurement, min(SHORTEST_S, model.card.seconds if model else SHORTEST_S))
     survey = None
     if all(problem.code == "unsteady" for problem in check.blocking):
-        healthy = HealthyTakes(workspace, motor, besides=measurement.digest())
+        healthy = HealthyTakes(workspace, motor, besides=measurement)
         survey = Survey(measurement, check, occasion, motor, limits, healthy)
     if survey is None or not (survey.examined or survey.starts):
         _add_problems(verdict, signal, check, motor, limits)
