@@ -41,6 +41,21 @@ def test_networks_trained_together_take_the_steps_that_each_takes_alone(width, c
         np.testing.assert_allclose(network.probabilities(layers, stack), alone, atol=0.005)
 
 
+def test_networks_with_many_examples_learn_together_as_they_do_alone():
+    """Their losses are products of more factors than single precision holds."""
+    random = np.random.default_rng(0)
+    codes = np.arange(800) % 4
+    table = random.normal(0, 0.4, (800, 4)) + np.eye(4)[codes] / 2
+    start = network.first_layers(4, 4, network.HIDDEN_UNITS, 0)
+    [together] = network.trained_together(start, [table[None]], [codes], 6)
+    alone, _ = network.trained(start, table, codes, 6)
+    np.testing.assert_allclose(
+        network.probabilities(together, table[None])[0],
+        network.probabilities(alone, table),
+        atol=0.01,
+    )
+
+
 def inner_problem():
     places = np.arange(45)
     codes = places // 15

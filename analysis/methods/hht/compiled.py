@@ -1,4 +1,8 @@
-"""How the hot loops are compiled."""
+"""How the hot loops are compiled.
+
+Numba compiles a kernel again only when its own file changes. After editing one that is called
+from another file, delete `__pycache__` here.
+"""
 
 from collections.abc import Callable
 from typing import TypeVar, cast

@@ -21,9 +21,10 @@ LANES = 64
 BLOCK = 4
 """Examples that are taken together. Their number must be a multiple of it."""
 CELLS = BLOCK * LANES
-MOST_OUTPUTS = 400
-"""Examples times classes. Our choice: with more, one network at a time does about as well on two
-cores. Up to here, the products in `_judge` cannot underflow."""
+MOST_OUTPUTS = 800
+"""Examples times classes. Our choice: with more, one at a time does as well on two cores."""
+MOST_FACTORS = 120
+"""A product of so many factors of 1/2 or more does not underflow in single precision."""
 
 
 def in_blocks(values: Singles) -> Singles:
@@ -61,6 +62,8 @@ def losses_and_gradients(
     errors = flat_errors.reshape(classes, BLOCK, LANES)
     terms, factors = aligned_zeros(CELLS), aligned_zeros(CELLS)
     factors[:] = 1
+    if with_loss:
+        losses[:] = 0
 
     _decay(weights, gradients, terms)
     for number in range(len(blocks)):
@@ -76,14 +79,22 @@ def losses_and_gradients(
         for i in range(len(flat)):
             flat_back[i] *= f32(1) - flat[i] * flat[i]
         _add_products(block, back, first_gradient)
-    if not with_loss:
-        return
+        is_full = (number + 1) % (MOST_FACTORS // classes) == 0
+        if with_loss and (is_full or number + 1 == len(blocks)):
+            _add_losses(terms, factors, losses)
+
+
+@loose_kernel
+def _add_losses(terms: Singles, factors: Singles, losses: Floats) -> None:
+    """Add what `_judge` has gathered to each network's loss, and start afresh."""
     for lane in range(LANES):
         total, product = 0.0, 1.0
         for cell in range(lane, CELLS, LANES):
             total += terms[cell]
             product *= factors[cell]
-        losses[lane] = total - np.log(product)
+        losses[lane] += total - np.log(product)
+    terms[:] = 0
+    factors[:] = 1
 
 
 @loose_kernel

@@ -13,7 +13,7 @@ from analysis.methods.hht.network_gradient import Singles, aligned_zeros, f32, l
 from analysis.methods.hht.network_lanes import losses_and_gradients
 
 TOLERANCE = 1e-4
-"""Training ends early once the gradient for each example is this small."""
+"""Training ends early once the gradient for each example is this small. Our choice."""
 
 
 @loose_kernel

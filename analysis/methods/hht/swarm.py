@@ -12,6 +12,13 @@ from analysis.methods.hht import network
 from analysis.methods.hht.network_lanes import MOST_OUTPUTS
 
 PARTICLES, ITERATIONS, INNER_FOLDS = 20, 30, 3
+"""Our choice: the paper gives no size, and these are usual."""
+FIRST_PULL, LAST_PULL = 2.5, 0.5
+"""The paper's c1 and c2, towards a particle's own best place and the swarm's."""
+LEAST_INERTIA = 0.5
+"""As in the paper, the share of its speed that a particle keeps is drawn from this to 1."""
+MOST_SPEED = 0.5
+"""Our choice: half of a weight's range."""
 
 
 Fitness = Callable[[Floats, Floats], Floats]
@@ -64,7 +71,8 @@ def optimise(
     places[0] = 1  # No weighting, so that the swarm never ends worse than that.
     speeds = np.zeros_like(places)
     own_best, own_score, history = places.copy(), np.full(PARTICLES, -np.inf), []
-    for pull in progress.each(np.linspace(2.5, 0.5, ITERATIONS), ITERATIONS, "Weighting features"):
+    pulls = np.linspace(FIRST_PULL, LAST_PULL, ITERATIONS)
+    for pull in progress.each(pulls, ITERATIONS, "Weighting features"):
         scores = fitness(places, own_score)
         better = scores > own_score
         own_best[better], own_score[better] = places[better], scores[better]
@@ -75,8 +83,7 @@ def optimise(
             own_best - places,
             own_best[own_score.argmax()] - places,
         ]
-        speeds = np.clip(
-            (0.5 + random.random() / 2) * speeds + pull * towards.sum(axis=0), -0.5, 0.5
-        )
+        inertia = random.uniform(LEAST_INERTIA, 1)
+        speeds = np.clip(inertia * speeds + pull * towards.sum(axis=0), -MOST_SPEED, MOST_SPEED)
         places = np.clip(places + speeds, 0, 1)
     return own_best[own_score.argmax()], history
