@@ -1,14 +1,22 @@
 """The supply component of motor current: its frequency, phasors and sequence components."""
 
+from collections.abc import Sequence
 from functools import lru_cache
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from acquisition.signals.arrays import Complexes, Floats
+from acquisition.signals.channels import PHASES
 from acquisition.signals.spooling import pieces
 
+Number = TypeVar("Number", np.float64, np.complex128)
+
 LOWEST_SUPPLY_HZ = 4.0
+"""Our choice: under the slowest drive that is judged, and above a sensor's drift."""
 _LONG_S, _LONG_SAMPLES, _PIECE_S = 60.0, 1 << 20, 4.0
+"""Our choice: a signal over either length is averaged in pieces of the third."""
 _TURN = np.exp(2j * np.pi / 3)
 
 
@@ -87,3 +95,10 @@ def is_reversed_rotation(three: Complexes) -> bool:
 def with_and_against(three: Complexes) -> tuple[Complexes, Complexes]:
     """The sequence that turns with the motor and the one against it, whatever the rotation."""
     return sequence_components(three[[0, 2, 1]] if is_reversed_rotation(three) else three)
+
+
+def all_three(rows: NDArray[Number], phases: Sequence[str]) -> NDArray[Number]:
+    """(3, ...), of samples or phasors of two or three `phases`. A missing one balances them."""
+    three: NDArray[Number] = np.repeat(-rows.sum(axis=0, keepdims=True), len(PHASES), axis=0)
+    three[[PHASES.index(phase) for phase in phases]] = rows
+    return three

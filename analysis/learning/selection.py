@@ -98,6 +98,8 @@ def surveys_of(
     cached = {take.id: Take(workspace, take).cached_survey() for take in takes}
     surveys = {take_id: survey for take_id, survey in cached.items() if survey}
     new = [take for take in takes if take.id not in surveys]
+    if not new:
+        return surveys
     tasks = [_Task(workspace, take, [] if take.id in unlikely else recipes) for take in new]
     # The decompositions' compiled loops run freely in threads, and each process would load them.
     spread = on_all_cores if any(one.family.decomposes for one in recipes) else in_processes

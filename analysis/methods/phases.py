@@ -2,13 +2,10 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from acquisition.quality.check import SignalCheck
-from acquisition.signals.arrays import Floats
 from acquisition.signals.channels import PHASES
 from acquisition.signals.measurement import Currents
-from acquisition.signals.supply import is_reversed_rotation, phasors
+from acquisition.signals.supply import all_three, is_reversed_rotation, phasors
 from acquisition.system.errors import BenchError
 from analysis.methods.recipe import Recipe
 
@@ -26,7 +23,7 @@ def rotation_of(signal: Currents, check: SignalCheck) -> str | None:
     if len(signal.phases) != 2 or steady is None or not steady.supply_hz:
         return check.rotation
     end_s = min(steady.end_s, steady.start_s + _ROTATION_CYCLES / steady.supply_hz)
-    three = _three(signal.between(steady.start_s, end_s))
+    three = all_three(signal.between(steady.start_s, end_s).samples, signal.phases)
     if is_reversed_rotation(phasors(three, signal.rate_hz, steady.supply_hz)):
         return "A-C-B"
     return "A-B-C"
@@ -65,12 +62,5 @@ def as_in_training(signal: Currents, recipe: Recipe, rotation: str | None) -> Cu
     chosen = signal if rows == list(range(len(signal.phases))) else signal.rows(rows)
     if channels := phase_map(recipe, rotation):
         sources = [PHASES.index(channels.get(phase, phase)) for phase in chosen.phases]
-        return replace(chosen, samples=_three(signal)[sources])
+        return replace(chosen, samples=all_three(signal.samples, signal.phases)[sources])
     return chosen
-
-
-def _three(signal: Currents) -> Floats:
-    """(3, time), of two or three phases. A missing one is what balances the others."""
-    three = np.repeat(-signal.samples.sum(axis=0, keepdims=True), len(PHASES), axis=0)
-    three[[PHASES.index(phase) for phase in signal.phases]] = signal.samples
-    return three

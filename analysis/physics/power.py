@@ -24,7 +24,7 @@ def power_readings(
         return readings
     readings["power_w"] = terminals.power_w
     readings["reactive_var"] = terminals.reactive_var if terminals.is_fixed else None
-    each_pair = terminals.torque_nm(1, motor.stator_ohms)
+    each_pair = terminals.torque_a_pole_pair(motor.stator_ohms)
     mean = float(np.average(each_pair, weights=hann(len(each_pair))))
     if pole_pairs := motor.pole_pairs or (speed.pole_pairs if speed else 0):
         readings["torque_nm"] = pole_pairs * mean

@@ -143,8 +143,8 @@ class Terminals:
         )
         return volts, amps
 
-    def torque_nm(self, pole_pairs: int, stator_ohms: float) -> Floats:
-        """In the air gap, over the middle of the stretch: 1.5 p (flux x current)."""
+    def torque_a_pole_pair(self, stator_ohms: float) -> Floats:
+        """In Nm, in the air gap, over the middle of the stretch: 1.5 (flux x current)."""
         spare = max(0, self._currents.shape[1] - round(TORQUE_S * self.rate_hz)) // 2
         middle = slice(spare, self._currents.shape[1] - spare)
         current = space_vector(self._alternating(self._currents)[:, middle])
@@ -157,7 +157,7 @@ class Terminals:
         # A probe's offset and drift would grow without bound in the integral.
         hertz[np.abs(hertz) < self.supply_hz / 4] = np.inf
         flux = np.fft.ifft(np.fft.fft(drive) / (2 * np.pi * hertz)) / 1j
-        torque = 1.5 * pole_pairs * (flux.conj() * current).imag
+        torque = 1.5 * (flux.conj() * current).imag
         return np.asarray(torque[edge : len(torque) - edge])
 
     def wave(self, order: int, amps: complex) -> Floats:

@@ -12,12 +12,12 @@ from analysis.methods import day
 from analysis.methods.auto.features import (
     FAINTEST_DB,
     FEATURES,
-    HANN_BANDWIDTH,
     NOISE_SPAN,
     SECONDS,
     SUPPLY,
     columns_of,
 )
+from analysis.physics.tracking import HANN_BANDWIDTH
 
 NOISIEST_DB, QUIETEST_DB = day.SNR_DB - 2, day.SNR_DB + 2
 """Signal-to-noise ratios that are allowed for. Our choice: with a margin around the usual day's."""

@@ -18,7 +18,7 @@ from analysis.methods.auto.spectrum import Spectrum
 from analysis.physics.lines import level_db, levels_db, refined
 from analysis.physics.observation import Observation
 from analysis.physics.slip import MOST_SLIP
-from analysis.physics.tracking import Peak
+from analysis.physics.tracking import HANN_BANDWIDTH, Peak
 
 FAINTEST_DB = -75.0
 """Lines are not told apart below this, where quantisation and record length set the level."""
@@ -29,8 +29,6 @@ BAND_EDGES = np.concatenate([np.arange(1, 160) / 20, np.arange(32, 224) / 4])
 ENVELOPE_EDGES = np.arange(1, 40) / 40
 BAR_HARMONICS = ((-5, 4), (7, -6), (7, -8))
 """Where broken bars put lines beside the fifth and seventh harmonic: its order, and slips."""
-HANN_BANDWIDTH = 1.5
-"""A Hann window's noise bandwidth, in bins."""
 MOTOR_HARMONICS = (2, 3, 9)
 """A balanced grid drives none of these through three wires, so their level tells of the motor."""
 HARMONIC_DRIFT = {2: 0.05, 3: 0.2, 5: 2.0, 7: 1.0, 9: 0.05, 11: 0.5, 13: 0.5}

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from acquisition.signals.arrays import Complexes, Floats
-from acquisition.signals.channels import PHASES
 from acquisition.signals.measurement import Currents
 from acquisition.signals.supply import (
+    all_three,
     fast_length,
     hann,
     phasors,
@@ -65,9 +65,7 @@ class Spectrum:
         given = np.array([piece.supply for piece in self._pieces]).T
         if len(given) < 2:
             return complex(np.nan, np.nan)
-        three = np.repeat(-given.sum(axis=0, keepdims=True), len(PHASES), axis=0)
-        three[[PHASES.index(phase) for phase in self._phases]] = given
-        forward, backward = with_and_against(three)
+        forward, backward = with_and_against(all_three(given, self._phases))
         return complex(np.vdot(forward, backward) / (np.vdot(forward, forward) + 1e-300))
 
     def harmonic(self, order: int) -> Complexes:
