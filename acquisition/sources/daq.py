@@ -214,6 +214,12 @@ class DaqSettings(BaseModel):
             PhaseInput.model_validate({"phase": phase, "channel": channel})
             for phase, channel in zip(PHASES, device.channels, strict=False)
         ]
+        unknown = [one.title for one in currents if one.ratio is None]
+        if device.unit != "A" and 0 < len(unknown) < len(currents):
+            raise BenchError(
+                f"The sensor ratio of {' and '.join(unknown)} is not known. "
+                "Give every phase its ratio, or none."
+            )
         wires = [Wire(one, device) for one in currents]
         for one in (*self.voltages_in_order, self.speed):
             if one:

@@ -133,6 +133,16 @@ def test_the_current_is_held_against_the_nameplate(cli, workspace, tmp_path, rat
     )
 
 
+def test_an_overload_read_through_a_tenth_of_the_ratio_does_not_pass(workspace):
+    describe_motor(workspace, "M", {"rated_amps": 1.7})
+    signal = motor()
+    assert diagnose(workspace, signal, Occasion("M")).check("overload").outcome == "fault"
+    misread = replace(signal, samples=signal.samples / 10)
+    check = diagnose(workspace, misread, Occasion("M")).check("overload")
+    assert check.outcome == "not-checked"
+    assert "sensor ratio" in check.why
+
+
 def test_an_overload_does_not_hide_behind_clipped_sensors(workspace):
     describe_motor(workspace, "M", {"rated_amps": 1.0})
     signal = motor()

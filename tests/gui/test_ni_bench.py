@@ -41,11 +41,29 @@ def test_a_reversed_sensor_is_named_flipped_and_recorded(open_window, workspace,
     assert workspace.load(workspace.recordings()[0]).currents().ratios == (1, -1, 1)
 
 
+def test_a_voltage_card_records_no_amperes_until_every_ratio_is_given(open_window, workspace, daq):
+    daq.speed = 3
+    user = open_window(workspace)
+    source = connect(user, daq, CARD).source
+    rows = source.forms["ni"].wiring.rows
+    assert [row.ratio.text() for row in rows.values()] == ["Not known"] * 3
+    assert user.bench.header.currents().unit == "V"
+    user.type(rows["A"].ratio, 10)
+    user.click(source.connect_button)
+    user.wait(lambda: "phase B and phase C is not known" in source.bar.banner.text())
+    for phase in "BC":
+        user.type(rows[phase].ratio, 10)
+    user.click(source.connect_button)
+    user.wait(lambda: user.bench.header and user.bench.header.currents().ratios == (10, 10, 10))
+    assert user.bench.header.currents().unit == "A"
+
+
 def test_a_profile_brings_its_wiring_back(open_window, workspace, daq):
     daq.speed = 3
     user = open_window(workspace)
     form = connect(user, daq, CARD).source.forms["ni"]
-    user.type(form.wiring.rows["C"].ratio, 25)
+    for phase, ratio in zip("ABC", (10, 10, 25), strict=True):
+        user.type(form.wiring.rows[phase].ratio, ratio)
     user.choose(form.wiring.rows["C"].channel, "ai5")
     user.type(form.profile, "Bench 2")
     user.click(form.save_profile_button)

@@ -10,6 +10,10 @@ from analysis.physics.limits import Limits
 from analysis.physics.observation import Observation
 from analysis.physics.rules.reference import Reference
 
+LEAST_SHARE = 0.15
+"""Of the rated current. Our choice: even an idle motor draws a fifth, and a sensor ratio that is
+ten times too small reads no more than this in an overload of 150%."""
+
 _ACTION = (
     "Take load off now. If it stays, check the connection (star or delta), the supply voltage, "
     "the sensor ratio and the nameplate's current."
@@ -35,6 +39,9 @@ def overload_check(signal: Currents, motor: Motor, limits: Limits) -> Check:
         limit=limits.overload[0] * motor.rated_amps,
         why=f"{amperes:.3g} A is {share:.0%} of the rated {motor.rated_amps:g} A.",
     )
+    if share < LEAST_SHARE:
+        why = f"{amperes:.3g} A is less than an idle motor of {motor.rated_amps:g} A draws."
+        return check(outcome="not-checked", why=f"{why} Check the sensor ratio and the nameplate.")
     if severity := severity_of(share, limits.overload):
         return check(outcome="fault", severity=severity, action=_ACTION)
     if share >= limits.overload_note:

@@ -68,8 +68,11 @@ class InputRow:
             select(self.terminal, saved.terminal)
             select(self.range, saved.range)
         if isinstance(saved, PhaseInput | VoltageInput):
-            self.ratio.setValue(saved.ratio or 1)
+            self.ratio.setValue(saved.ratio or self._ratio_unless_given())
             self.inverted.setChecked(saved.inverted)
+
+    def _ratio_unless_given(self) -> float:
+        return 1
 
     def wiring(self) -> dict[str, object]:
         """The fields of an `Input`."""
@@ -82,7 +85,8 @@ class InputRow:
 
     def sensor(self, phase: str) -> dict[str, object]:
         """The fields of a current's or a voltage's input."""
-        own = {"phase": phase, "ratio": self.ratio.value(), "inverted": self.inverted.isChecked()}
+        ratio = self.ratio.value() or None
+        own = {"phase": phase, "ratio": ratio, "inverted": self.inverted.isChecked()}
         return self.wiring() | own
 
 
@@ -90,11 +94,22 @@ class PhaseRow(InputRow):
     def __init__(self, phase: str) -> None:
         super().__init__(phase, f"Phase {phase}")
         self.phase = phase
+        self.ratio.setMinimum(0)
+        self.ratio.setSpecialValueText("Not known")
+        self.ratio.setToolTip("Without it, a voltage card records volts and cannot check the load.")
+        self._unit = ""
 
     def offer(self, device: Device) -> None:
         self.offer_channel(device, PHASES.index(self.phase))
         self.used.setChecked(PHASES.index(self.phase) < len(device.channels))
         self.ratio.setSuffix(f" A/{device.unit}")
+        if device.unit != self._unit:
+            self._unit = device.unit
+            self.ratio.setValue(self._ratio_unless_given())
+
+    def _ratio_unless_given(self) -> float:
+        """Only a current module measures amperes by itself. 0 is not known."""
+        return 1 if self._unit == "A" else 0
 
     def value(self) -> PhaseInput:
         return PhaseInput.model_validate(self.sensor(self.phase))
