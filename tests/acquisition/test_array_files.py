@@ -186,6 +186,18 @@ def test_hdf5_attributes_give_units_rates_and_names(tmp_path):
     check(tmp_path / "b.hdf5")
 
 
+@pytest.mark.parametrize("name", ["_FillValue", "missing_value"])
+def test_a_fill_value_is_no_sample(tmp_path, name):
+    counts = np.rint(1000 * SAMPLES.T).astype(np.int16)
+    counts[-50:] = -32767
+    with h5py.File(tmp_path / "a.h5", "w") as file:
+        file["data"] = counts
+        file["data"].attrs.update({name: -32767, "dt": 0.001, "scale_factor": 0.001})
+    signal = read_signal(tmp_path / "a.h5", ReadOptions())
+    np.testing.assert_allclose(signal.samples[:, :-50], SAMPLES[:, :-50], atol=0.001)
+    assert np.isnan(signal.samples[:, -50:]).all()
+
+
 @pytest.mark.parametrize("ending", [".h5", ".mat"])
 @pytest.mark.parametrize("way", ["link", "storage", "virtual"])
 def test_hdf5_never_leads_to_another_file(tmp_path, way, ending):

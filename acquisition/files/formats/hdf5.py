@@ -23,6 +23,7 @@ from acquisition.signals.spooling import USUAL_COLUMNS, allocate, is_long, piece
 from acquisition.system.errors import BenchError
 
 _UNITS = ("unit", "units", "unit_string")
+_FILLS = ("_FillValue", "missing_value")
 _COLUMN_NAMES = ("columns", "column_names", "channels", "channel_names", "names", "labels")
 
 
@@ -107,16 +108,21 @@ def _node(dataset: Any) -> Array | Tree:
 
 
 def _unpacked(dataset: Any) -> NDArray[Any]:
-    """Counts become what they stand for, where netCDF's attributes for that are there."""
-    if "scale_factor" not in dataset.attrs or dataset.dtype.kind == "V":
-        return values_of(dataset)
-    scale = np.asarray(dataset.attrs["scale_factor"], dtype=np.float64)
-    offset = np.asarray(dataset.attrs.get("add_offset", 0))
+    """As netCDF's attributes say: counts become what they stand for, and a missing value NaN."""
+    attributes, values = dataset.attrs, values_of(dataset)
+    fills = [fill for name in _FILLS if name in attributes for fill in np.ravel(attributes[name])]
+    if dataset.dtype.kind == "V" or not (fills or "scale_factor" in attributes):
+        return values
+    scale = np.asarray(attributes.get("scale_factor", 1), dtype=np.float64)
+    offset = np.asarray(attributes.get("add_offset", 0))
+
+    def unpacked(counts: NDArray[Any]) -> NDArray[Any]:
+        return np.where(np.isin(counts, fills), np.nan, counts * scale + offset)
+
     if not is_a_long_signal(dataset) or scale.size > 1 or offset.size > 1:
-        return np.asarray(dataset[()] * scale + offset)
-    values = values_of(dataset)
+        return unpacked(values)
     for piece in pieces(values.T if len(values) == max(values.shape) else values):
-        piece[...] = piece * scale + offset
+        piece[...] = unpacked(piece)
     return values
 
 
