@@ -71,6 +71,11 @@ class Workspace:
             Recording, f"state IN ({marks}) AND (state != 'bin' OR NOT emptied)", states
         )
 
+    def of_the_dataset(self, columns: Sequence[str]) -> list[Any]:
+        """Only these fields of each of its recordings, which is quicker for thousands."""
+        sql = f"SELECT {', '.join(columns)} FROM Recording WHERE state = 'dataset'"
+        return self.catalogue.query(sql)
+
     def recording(self, recording_id: str) -> Recording:
         return self.catalogue.select(Recording, "id = ?", [recording_id])[0]
 

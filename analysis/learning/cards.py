@@ -81,7 +81,7 @@ class Card(BaseModel):
 
     def is_stale(self, workspace: Workspace) -> bool:
         """Whether training again would use other takes. Another bench's model has none here."""
-        dataset = _comparable([use_of(take) for take in workspace.recordings()])
+        dataset = _comparable([Used(*row) for row in workspace.of_the_dataset(Used._fields)])
         trained_on = _comparable(self.trained_on)
         if trained_on <= dataset <= trained_on | _comparable(self.passed_over):
             return False

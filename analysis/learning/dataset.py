@@ -17,12 +17,12 @@ from acquisition.signals.measurement import Currents, Measurement
 from acquisition.signals.resampling import resample
 from acquisition.system.disk import disk_errors
 from acquisition.system.errors import BenchError
-from acquisition.system.jobs.parallel import on_all_cores
 from acquisition.system.jobs.progress import SILENT, Progress
 from acquisition.workspace.folder import Workspace
 from acquisition.workspace.records import Recording
 from analysis.learning import cache
 from analysis.learning.feature_table import headings, in_stated_units
+from analysis.learning.spreading import spread
 from analysis.learning.survey import Take
 from analysis.methods import day
 from analysis.methods.base import Examples
@@ -78,7 +78,7 @@ def examples_of(
         take = Take(workspace, recording)
         return _measured(take, recipe, noise) if noise else cached_features(take, recipe)
 
-    results = on_all_cores(measure, recordings)
+    results = spread(measure, recordings, recordings, [recipe])
     return Examples(recordings, list(progress.each(results, len(recordings), "Measuring features")))
 
 
@@ -113,7 +113,7 @@ def other_day_features(
         by_label[recordings[place].label].append(place)
     in_turn = chain.from_iterable(zip_longest(*(by_label[label] for label in sorted(by_label))))
     places = [place for place in in_turn if place is not None][:most]
-    results = on_all_cores(measure, places)
+    results = spread(measure, places, [recordings[place] for place in places], [recipe])
     measured = progress.each(results, len(places), "Trying another day's grid and noise")
     return dict(zip(places, measured, strict=True))
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from acquisition.quality.segments import SHORTEST_S
 from acquisition.system.errors import BenchError
-from acquisition.system.jobs.parallel import in_processes, on_all_cores
 from acquisition.system.jobs.progress import Progress
 from acquisition.workspace.folder import Workspace
 from acquisition.workspace.kinds import Kind
@@ -19,6 +18,7 @@ from analysis.learning.dataset import cached_features
 from analysis.learning.majority import misfits
 from analysis.learning.overlap import overlaps
 from analysis.learning.scores import LeftOut, left_out_lines
+from analysis.learning.spreading import spread
 from analysis.learning.survey import Survey, Take
 from analysis.methods.choices import Grouping
 from analysis.methods.folds import Fold, Supplies, captures, group_key, split
@@ -101,9 +101,8 @@ def surveys_of(
     if not new:
         return surveys
     tasks = [_Task(workspace, take, [] if take.id in unlikely else recipes) for take in new]
-    # The decompositions' compiled loops run freely in threads, and each process would load them.
-    spread = on_all_cores if any(one.family.decomposes for one in recipes) else in_processes
-    found = progress.each(spread(_surveyed, tasks), len(tasks), "Measuring features")
+    results = spread(_surveyed, tasks, new, recipes, pickles=True)
+    found = progress.each(results, len(tasks), "Measuring features")
     return surveys | {take.id: survey for take, survey in zip(new, found, strict=True)}
 
 

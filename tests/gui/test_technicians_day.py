@@ -242,5 +242,6 @@ def test_a_model_moves_to_another_bench(
     tab = models_of(second)
     second.click(tab.import_button)
     second.click(tab.activate_button)
+    second.wait(lambda: second.bench.header)
     assert second.diagnose().label == "healthy"
     assert not second.bench.model_is_stale

@@ -37,21 +37,22 @@ def on_all_cores(work: Callable[[T], R], items: Iterable[T]) -> Generator[R, Non
         pool.shutdown(cancel_futures=True)
 
 
+def processes_for(items: int) -> int:
+    """How many processes so many takes pay for. Under two, none is worth starting."""
+    return min(_cores(), _MOST_PROCESSES, items // ITEMS_A_PROCESS)
+
+
 def in_processes(work: Callable[[T], R], items: Sequence[T]) -> Generator[R, None, None]:
     """Like `on_all_cores`, for work of many small NumPy steps, whose threads wait for each other.
 
-    Too few items to pay for starting processes are left to threads. All must pickle.
+    The work, the items and the results must pickle.
     """
-    count = min(_cores(), _MOST_PROCESSES, len(items) // ITEMS_A_PROCESS)
-    if count < 2:
-        yield from on_all_cores(work, items)
-        return
     # Importing them takes longer than most commands can spare.
     from concurrent.futures.process import BrokenProcessPool
 
     from acquisition.system.jobs.worker import CUT_OFF, process_pool
 
-    pool = process_pool(count, _keep_to, 1)
+    pool = process_pool(processes_for(len(items)), _keep_to, 1)
     try:
         yield from pool.map(work, items)
     except BrokenProcessPool as error:
