@@ -19,7 +19,7 @@ from analysis.physics.rules.reference import Reference
 
 TAKES_A_LABEL = 4
 """Spread over its takes. Our choice: one for each load of a usual campaign."""
-WITNESS_VERSION = 3
+WITNESS_VERSION = 4
 """Raise it when a check or its default limit changes: cached outcomes lapse."""
 
 
