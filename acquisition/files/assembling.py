@@ -21,7 +21,7 @@ from acquisition.signals.channels import Channel, Role
 from acquisition.signals.measurement import Measurement
 from acquisition.signals.piecewise import deviation, not_finite
 from acquisition.signals.provenance import Provenance
-from acquisition.signals.spooling import stacked
+from acquisition.signals.spooling import stacked, stacked_in_place
 from acquisition.system.errors import BenchError, Field
 
 
@@ -100,7 +100,7 @@ def of_columns(
     channels += [one.channel for one in companions]
     factors += [one.factor for one in companions]
     used = [*currents, *(one.column for one in companions)]
-    samples = stacked([column.values[kept] for column in used], factors)
+    samples = stacked_in_place([column.values[kept] for column in used], factors)
     _check_no_supply(channels, samples, title)
 
     notes = [

@@ -229,3 +229,20 @@ def stacked(rows: Sequence[NDArray[Any]], factors: Sequence[float] | None = None
         for piece in pieces(row)
     )
     return filled(parts, len(rows), len(rows[0]))
+
+
+def stacked_in_place(rows: Sequence[NDArray[Any]], factors: Sequence[float]) -> Floats:
+    """As `stacked`, but rows that are already so in one scratch file are not copied."""
+    first, mapping = rows[0], _mapping_of(rows[0])
+    if mapping is None or set(factors) != {1}:
+        return stacked(rows, factors)
+    for place, row in enumerate(rows):
+        follows = _mapping_of(row) is mapping and _follows(first, row, place)
+        if not (follows and row.dtype == np.float64 and row.flags.c_contiguous):
+            return stacked(rows, factors)
+    offset = first.ctypes.data - _address_of(mapping)
+    return np.ndarray((len(rows), len(first)), np.float64, mapping, offset)
+
+
+def _follows(first: NDArray[Any], row: NDArray[Any], place: int) -> bool:
+    return bool(row.ctypes.data == first.ctypes.data + place * first.nbytes)

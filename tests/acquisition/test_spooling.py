@@ -43,3 +43,19 @@ def test_a_full_disk_is_named(monkeypatch):
     monkeypatch.setattr(spooling, "_reserve", full)
     with pytest.raises(spooling.NoScratchSpace, match="No space left"):
         spooling.allocate(3, 1000)
+
+
+def test_rows_that_follow_each_other_in_a_scratch_file_are_stacked_without_a_copy(monkeypatch):
+    monkeypatch.setattr(spooling, "LARGEST_IN_MEMORY", 100)
+    whole = spooling.filled([np.arange(400.0)], 4, 100)
+    for rows, factors, is_shared in [
+        (list(whole[1:]), [1, 1, 1], True),
+        (list(whole[1:]), [1, -1, 1], False),
+        ([whole[0], whole[2], whole[1]], [1, 1, 1], False),
+        (list(whole[:2, 5:]), [1, 1], False),
+        ([whole[0], whole[1].copy()], [1, 1], False),
+    ]:
+        result = spooling.stacked_in_place(rows, factors)
+        np.testing.assert_array_equal(result, np.array(rows) * np.array(factors)[:, None])
+        assert np.shares_memory(result, whole) == is_shared
+        assert spooling.is_spooled(result)

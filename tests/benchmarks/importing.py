@@ -40,6 +40,11 @@ def run():
     long_recordings()
 
 
+def _flush():
+    """Or a run pays for putting on the disk what was written before it."""
+    getattr(os, "sync", int)()
+
+
 def write_long(folder, minutes):
     """At 25 kHz: a TDMS file written every 10 s, and a CSV file with a time column."""
     folder.mkdir()
@@ -59,6 +64,7 @@ def long_recordings(lengths_min=(6, 60)):
         with scratch() as folder:
             write_long(folder / "healthy", minutes)
             for name in ("a.tdms", "a.csv"):
+                _flush()
                 took_s, peak_mb = command(
                     "import", folder / "ours", folder / "healthy" / name, "--label", "healthy"
                 )
@@ -80,7 +86,7 @@ def beside_pandas():
             for _ in range(3):
                 for made in ("ours", "peer"):
                     shutil.rmtree(folder / made, ignore_errors=True)
-                getattr(os, "sync", int)()  # Or one pays for flushing what the other wrote.
+                _flush()
                 ours = command("import", folder / "ours", batch, "--rate", 1000)
                 rounds.append(
                     (ours, timed_process([sys.executable, "-c", PEER, batch, folder / "peer"]))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -87,8 +88,7 @@ def _own_name(channel: Channel) -> str:
 def _group_sheets(group: Any, stream: TdmsStream) -> Iterator[Sheet]:
     by_rate: dict[float | None, list[_Trace]] = defaultdict(list)
     clocks = []
-    for channel in group.channels():
-        values = _values_of(channel, stream, among=len(group))
+    for channel, values in zip(group.channels(), _values_of(group, stream), strict=True):
         stated = {name.lower(): value for name, value in channel.properties.items()}
         if len(values) and values.dtype.kind == "M":
             clocks.append(clock_column("Time", values))
@@ -104,14 +104,28 @@ def _group_sheets(group: Any, stream: TdmsStream) -> Iterator[Sheet]:
             yield from _waveform_sheets(name, traces, rate_hz, clocks)
 
 
-def _values_of(channel: Any, stream: TdmsStream, among: int) -> NDArray[Any]:
-    """Text is never used, so a long channel of it is not read."""
-    if not is_long(len(channel) * among * np.dtype(float).itemsize):
-        return np.asarray(channel[:])
-    if channel.dtype.kind not in "iufbM":
-        return np.empty(0)
-    dtype = channel.dtype if channel.dtype.kind == "M" else np.dtype(float)
-    return filled(stream.values_of(channel, len(channel)), len(channel), dtype=dtype, among=among)
+def _values_of(group: Any, stream: TdmsStream) -> Iterator[NDArray[Any]]:
+    """Of each channel. Long ones of numbers share a scratch file, and so may need no second copy.
+
+    Text is never used, so a long channel of it is not read.
+    """
+    channels = group.channels()
+    long = [one for one in channels if is_long(len(one) * len(group) * np.dtype(float).itemsize)]
+    numbers = [one for one in long if one.dtype.kind in "iufb"]
+    parts = chain.from_iterable(stream.values_of(one, len(one)) for one in numbers)
+    left = filled(parts, sum(map(len, numbers)))
+    for channel in channels:
+        length = len(channel)
+        if channel not in long:
+            yield np.asarray(channel[:])
+        elif channel in numbers:
+            yield left[:length]
+            left = left[length:]
+        elif channel.dtype.kind == "M":
+            stamps = stream.values_of(channel, length)
+            yield filled(stamps, length, dtype=channel.dtype, among=len(group))
+        else:
+            yield np.empty(0)
 
 
 def _places(group: Any) -> list[int]:
