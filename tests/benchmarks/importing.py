@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -26,6 +27,13 @@ for number, path in enumerate(sorted(source.rglob("*.csv"))):
     table = pandas.read_csv(path)
     with nptdms.TdmsWriter(target / f"{number}.tdms") as writer:
         writer.write_segment([nptdms.ChannelObject("g", x, table[x].to_numpy()) for x in table])
+"""
+COPY = """
+import os, pathlib, shutil, sys
+source, target = map(pathlib.Path, sys.argv[1:])
+target.mkdir()
+with open(shutil.copy(source, target), "rb+") as copy:
+    os.fsync(copy.fileno())
 """
 
 
@@ -59,18 +67,36 @@ def write_long(folder, minutes):
 
 
 def long_recordings(lengths_min=(6, 60)):
-    rows = []
+    """Beside a plain copy of the TDMS file, which shows how the disk itself takes the length."""
+    results = {}
     for minutes in lengths_min:
         with scratch() as folder:
-            write_long(folder / "healthy", minutes)
-            for name in ("a.tdms", "a.csv"):
-                _flush()
-                took_s, peak_mb = command(
-                    "import", folder / "ours", folder / "healthy" / name, "--label", "healthy"
-                )
-                rows.append([name.removeprefix("a."), minutes, f"{took_s:.1f}", f"{peak_mb:.0f}"])
-                shutil.rmtree(folder / "ours")
-    show("Import of three phases at 25 kHz", ["Format", "Minutes", "Seconds", "Peak (MB)"], rows)
+            write_long(folder / "in", minutes)
+            tdms, csv, out = folder / "in" / "a.tdms", folder / "in" / "a.csv", folder / "out"
+            jobs = {
+                "Import TDMS": partial(command, "import", out, tdms, "--label", "healthy"),
+                "Import CSV": partial(command, "import", out, csv, "--label", "healthy"),
+                "Copy the TDMS file": partial(
+                    timed_process, [sys.executable, "-c", COPY, tdms, out]
+                ),
+            }
+            for name, job in jobs.items():
+                results.setdefault(name, []).append(_median_of_three(job, out))
+    rows = [
+        [name, *(f"{s:.2f} ({mb:.0f})" for s, mb in own), f"{own[-1][0] / own[0][0]:.1f}"]
+        for name, own in results.items()
+    ]
+    header = ["Job", *(f"{minutes} min" for minutes in lengths_min), "Ratio"]
+    show("Three phases at 25 kHz, median of three: seconds (peak MB)", header, rows)
+
+
+def _median_of_three(job, made):
+    results = []
+    for _ in range(3):
+        _flush()
+        results.append(job())
+        shutil.rmtree(made)
+    return sorted(results)[1]
 
 
 def beside_pandas():
