@@ -26,7 +26,7 @@ def emd(signal: ArrayLike, most: int = MODES) -> tuple[Floats, Floats]:
     modes, residue = np.empty((most, len(x))), x.copy()
     if len(x) < 3:
         return modes[:0], residue
-    turns, rising = np.empty(len(x), np.intp), np.empty(len(x), np.uint8)
+    turns, rising = np.empty(len(x), np.intp), np.empty((len(x) // 64 + 1) * 64, np.uint8)
     knots, envelopes = np.empty((5, len(x) // 2 + 8)), np.empty((2, len(x) + LANES))
     for count, mode in enumerate(modes):
         np.copyto(mode, residue)
